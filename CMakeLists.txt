@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(loopscope VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "See a UI event loop at work, and find out what freezes a window")
+
+# As part of another project this is the libraries alone: loopscope::loop, and loopscope::qt if
+# Qt is there.
+option(LOOPSCOPE_APP "Build the program and the probe" ${PROJECT_IS_TOP_LEVEL})
+option(LOOPSCOPE_TESTS "Build the tests and examples" OFF)
+option(LOOPSCOPE_BENCHMARKS "Build the benchmarks" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include(GNUInstallDirs)
+
+find_package(Threads REQUIRED)
+if(LOOPSCOPE_APP)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network OpenGL Widgets)
+    find_package(CURL 7.85 REQUIRED)
+else()
+    find_package(Qt6 6.4 QUIET COMPONENTS Core)
+endif()
+
+add_subdirectory(loop)

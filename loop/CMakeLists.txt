@@ -1,0 +1,34 @@
+# Gives a public library its alias, its headers and its place in the installed package.
+function(loopscope_publish name)
+    add_library(loopscope::${name} ALIAS loopscope_${name})
+    set_target_properties(loopscope_${name} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(loopscope_${name} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    if(PROJECT_IS_TOP_LEVEL)
+        install(DIRECTORY include/ TYPE INCLUDE)
+        install(TARGETS loopscope_${name} EXPORT ${name})
+        install(EXPORT ${name} NAMESPACE loopscope:: FILE loopscope-${name}.cmake
+                DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/loopscope)
+    endif()
+endfunction()
+
+add_library(loopscope_loop STATIC
+    epoll_driver.cpp event.cpp inbox.cpp job.cpp job_state.cpp job_table.cpp loop.cpp
+    manual_driver.cpp pause_gate.cpp scheduler.cpp timer_queue.cpp watch_table.cpp worker_pool.cpp)
+target_compile_features(loopscope_loop PUBLIC cxx_std_20)
+target_link_libraries(loopscope_loop PUBLIC Threads::Threads)
+# Position-independent code otherwise keeps GCC from inlining within a file.
+target_compile_options(loopscope_loop PRIVATE -fno-semantic-interposition)
+loopscope_publish(loop)
+
+add_subdirectory(trace)
+if(TARGET Qt6::Core)
+    add_subdirectory(qt)
+endif()
+if(LOOPSCOPE_APP)
+    add_subdirectory(probe)
+endif()
+if(LOOPSCOPE_TESTS)
+    add_subdirectory(examples)
+endif()

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <loopscope/admission.h>
+#include <loopscope/callback.h>
+#include <loopscope/driver.h>
+#include <loopscope/event.h>
+#include <loopscope/job.h>
+#include <loopscope/watch.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace loopscope {
+
+class Observer;
+
+enum class Policy : std::uint8_t {
+    Fair,  ///< Due timers run in every round, after the untimed work.
+    Strict ///< Timers run only when nothing else is queued, so a busy loop starves them.
+};
+
+struct LoopOptions {
+    int workers = 4;
+    Limits limits{};
+    Policy policy = Policy::Fair;
+    Observer *observer = nullptr; ///< Must outlive the loop.
+};
+
+/// Names a timer. The default value names none.
+struct TimerId {
+    std::uint64_t serial = 0;
+    std::uint32_t slot = 0;
+};
+
+/// An event loop. It belongs to the thread that made it: callbacks run there, and only functions
+/// marked "Any thread" may be called from elsewhere.
+///
+/// An exception from a callback that belongs to no job leaves `run()` or `turn()`; the loop stays
+/// whole and can be run again.
+class Loop {
+public:
+    explicit Loop(Driver &driver, const LoopOptions &options = {});
+    Loop(const Loop &) = delete;
+    Loop &operator=(const Loop &) = delete;
+    /// Calls `shutdown()`. Never destroy a loop from one of its own callbacks.
+    ~Loop();
+
+    /// Sets the handler for the `Sync` and `Worker` modes. Jobs already dispatched keep the old one.
+    Loop &on(const std::string &key, Handler handler);
+    /// Sets the handler for `NonBlocking`. A key that lacks the kind of handler asked for uses
+    /// the kind it has: a worker in place of non-blocking, or the reverse.
+    Loop &onNonBlocking(const std::string &key, NonBlockingHandler handler);
+
+    /// Queues a job, first come, first served. If it is accepted, `onResult` runs exactly once,
+    /// never inside this call, and no progress follows it.
+    Admission<JobId> dispatch(Event event, ResultCallback onResult = {},
+                              ProgressCallback onProgress = {});
+    /// True means that the result will be `Cancelled` and that the job commits nothing. Any thread.
+    bool cancel(JobId job);
+
+    /// Runs `callback` in the next round. Any thread.
+    Admission<> post(Callback callback);
+    /// Runs `callback` once, when `queue` has room. Others may still get there first. Any thread.
+    void whenRoom(Queue queue, Callback callback);
+
+    /// Runs `callback` once, never early. Equal deadlines fire in the order of creation.
+    Admission<TimerId> after(Duration delay, Callback callback);
+    /// Runs `callback` on a fixed beat, skipping beats that were missed.
+    /// Throws `std::invalid_argument` unless `interval` is positive.
+    Admission<TimerId> every(Duration interval, Callback callback);
+    /// True if the timer was live. It will not fire again, even if it is due in this round.
+    bool cancel(TimerId timer);
+
+    /// Runs `callback` in each round in which the descriptor is ready; a regular file always is.
+    /// At the end of the stream it runs one last time. It replaces any watch on the same
+    /// descriptor and direction. Throws `std::system_error` for a descriptor that is not open.
+    Watch watch(int descriptor, Direction direction, Callback callback);
+
+    /// Sleeps and runs callbacks until `stop()`. Inside a callback it does nothing.
+    void run();
+    /// Runs what is ready for up to a millisecond, and never sleeps. Inside a callback it does nothing.
+    void turn();
+    /// Ends the current `run()`, or else the next, after the running callback. Any thread.
+    void stop();
+
+    /// Holds callbacks back. Workers, the clock and the host go on. Any thread.
+    void pause();
+    /// Any thread.
+    void resume();
+    /// Lets a paused loop run one callback, if one is ready. Any thread.
+    void step();
+    /// Any thread.
+    bool isPaused() const;
+
+    /// Refuses new work, cancels all jobs, joins the workers, delivers every result and accepted
+    /// post, and drops timers and watches. Inside a callback it completes once that has returned.
+    void shutdown();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> m_parts;
+};
+
+} // namespace loopscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <loopscope/epoll_driver.h>
+
+#include <atomic>
+
+namespace loopscope {
+
+/// A driver for tests. Descriptors and threads are real, but time moves only through `advance()`,
+/// or by jumping to the next timer where `Loop::run()` would otherwise sleep.
+class ManualDriver : public EpollDriver {
+public:
+    TimePoint now() const override { return m_now; }
+    bool wait() override;
+
+    /// Loop's thread.
+    void advance(Duration time) { m_now = now() + time; }
+
+private:
+    // Not the epoch, which records use for "not yet".
+    std::atomic<TimePoint> m_now = TimePoint(std::chrono::hours(1));
+};
+
+} // namespace loopscope

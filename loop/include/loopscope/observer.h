@@ -1,0 +1,86 @@
+#pragma once
+
+#include <loopscope/admission.h>
+#include <loopscope/event.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace loopscope {
+
+/// Where a job is now. `Done` and `Refused` are final.
+enum class Stage : std::uint8_t {
+    Delayed,
+    Queued,
+    AwaitingWorker,
+    Running,
+    Finished, ///< In the completion queue.
+    Done,
+    Refused
+};
+
+/// A job's whole story so far. A moment that has not come is `TimePoint{}`.
+struct JobRecord {
+    JobId id{};
+    std::string key{};
+    Mode mode = Mode::Sync;
+    Stage stage = Stage::Queued;
+    Outcome outcome = Outcome::Succeeded; ///< Meaningful from `Finished` on.
+    int worker = 0;                       ///< From 1; 0 if no worker has had it.
+    TimePoint asked{};
+    TimePoint dispatched{};
+    TimePoint due{}; ///< `dispatched` plus the delay.
+    TimePoint started{};
+    TimePoint finished{};
+    TimePoint delivered{};
+    Duration blocked{};
+    Duration waited{};
+    Progress progress{};
+    std::string note{}; ///< The start of the output's text, the error, or why it was refused.
+
+    bool hasEnded() const { return stage >= Stage::Done; }
+    bool operator==(const JobRecord &) const = default;
+};
+
+/// What made a callback run.
+enum class Source : std::uint8_t { Event, Post, Completion, Descriptor, Timer, Pool };
+
+/// One unbroken run of one callback.
+struct Span {
+    static constexpr JobId noJob{~std::uint64_t{0}};
+
+    TimePoint start{};
+    TimePoint end{};
+    JobId job = noJob;
+    int worker = 0; ///< 0 is the loop's thread.
+    Source source = Source::Post;
+
+    bool operator==(const Span &) const = default;
+};
+
+/// How much work the loop holds.
+struct Load {
+    std::size_t jobs = 0;
+    std::size_t timers = 0;
+    std::size_t watches = 0;
+    int workers = 0;
+    Limits limits{};
+
+    bool operator==(const Load &) const = default;
+};
+
+/// Is told what the loop does, as it happens, on whichever thread it happens.
+/// It must be thread-safe and quick, and must not call the loop.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    /// A job's first record comes in order of id; its final one comes exactly once.
+    virtual void jobChanged(const JobRecord & /*job*/) {}
+    virtual void callbacksRan(std::span<const Span> /*spans*/) {}
+    virtual void loadChanged(const Load & /*load*/) {}
+    virtual void pauseChanged(bool /*paused*/, TimePoint /*when*/) {}
+};
+
+} // namespace loopscope

@@ -1,0 +1,334 @@
+#include "job_state.h"
+
+#include <algorithm>
+
+namespace loopscope::detail {
+
+namespace {
+
+std::string messageOf(const std::exception_ptr &error)
+{
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::exception &exception) {
+        return exception.what();
+    } catch (...) {
+        return "The handler threw something that is not a std::exception";
+    }
+}
+
+// Records stay small. The cut falls between UTF-8 characters.
+std::string noteFrom(const std::string &text)
+{
+    std::size_t length = 300;
+    if (text.size() <= length)
+        return text;
+    while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U)
+        --length;
+    return text.substr(0, length) + "…";
+}
+
+} // namespace
+
+JobState::JobState(JobTable &table, JobId id, Event &&event, std::shared_ptr<const Handlers> handlers,
+                   ResultCallback &&onResult, ProgressCallback &&onProgress)
+    : m_table(table), m_handlers(std::move(handlers)), m_event(std::move(event)),
+      m_onResult(std::move(onResult)), m_onProgress(std::move(onProgress)),
+      m_record{.id = id, .mode = m_event.mode}
+{
+    if (table.observer())
+        m_record.key = m_event.key;
+}
+
+// No other thread knows the job yet, so this needs no lock.
+void JobState::submit()
+{
+    Scheduler &scheduler = m_table.scheduler();
+    const TimePoint now = scheduler.now();
+    m_record.dispatched = now;
+    m_record.asked = std::min(now, m_event.askedAt.value_or(now));
+    m_record.due = deadlineAfter(now, m_event.delay);
+    m_record.waited = now - m_record.asked;
+    beginWaiting(now);
+
+    if (m_record.due > now) {
+        m_record.stage = Stage::Delayed;
+        m_delay = scheduler.enqueueAt(m_record.due, step(Source::Timer, [this] { start(); }));
+    } else {
+        scheduler.enqueue(step(Source::Event, [this] { start(); }));
+    }
+    publish();
+}
+
+void JobState::start()
+{
+    const TimePoint now = m_table.scheduler().callbackStart();
+    switch (m_record.mode) {
+    case Mode::Sync:
+        if (begin(now, 0)) {
+            runToFinish();
+            deliver(m_record.finished);
+        }
+        break;
+    case Mode::Worker:
+        if (const std::scoped_lock lock(m_mutex); !isWithdrawn()) {
+            m_record.stage = Stage::AwaitingWorker;
+            publish();
+        }
+        m_table.pool().submit(shared_from_this(), m_event.lengthy);
+        break;
+    case Mode::NonBlocking:
+        if (begin(now, 0)) {
+            m_awaitingReply = true;
+            m_handlers->nonBlocking(m_event, Reply(shared_from_this()));
+        }
+        break;
+    }
+}
+
+void JobState::runOnWorker(int worker) noexcept
+{
+    const TimePoint now = m_table.scheduler().now();
+    if (!begin(now, worker))
+        return;
+    runToFinish();
+    if (Observer *observer = m_table.observer(); observer && worker > 0) {
+        const Span span{now, m_record.finished, id(), worker, Source::Pool};
+        observer->callbacksRan({&span, 1});
+    }
+    queueDelivery();
+}
+
+// False if a cancel came first.
+bool JobState::begin(TimePoint now, int worker)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_record.started == TimePoint{}) {
+        if (!advance(Phase::Waiting, Phase::Running))
+            return false;
+        m_record.started = std::max(now, m_record.due);
+        endWaiting(now);
+    }
+    m_record.stage = Stage::Running;
+    m_record.worker = worker;
+    publish();
+    return true;
+}
+
+void JobState::runToFinish()
+{
+    try {
+        Output output = m_lastStep ? std::exchange(m_lastStep, {})(m_job) : m_handlers->blocking(m_event, m_job);
+        finish(Outcome::Succeeded, std::move(output));
+    } catch (...) {
+        m_lastStep = {};
+        finish(Outcome::Failed, messageOf(std::current_exception()));
+    }
+}
+
+// Any thread.
+void JobState::finish(Outcome outcome, Output &&output)
+{
+    const bool counts = commit();
+    const std::scoped_lock lock(m_mutex);
+    m_record.finished = m_table.scheduler().now();
+    if (isWithdrawn())
+        endWaiting(m_record.finished);
+    beginWaiting(m_record.finished);
+    m_record.stage = Stage::Finished;
+    m_record.outcome = counts ? outcome : Outcome::Cancelled;
+    if (counts)
+        m_output = std::move(output);
+    if (m_table.observer())
+        m_record.note = noteFrom(m_output.text);
+    publish();
+}
+
+void JobState::deliver(TimePoint now)
+{
+    m_delivered = true;
+    Result result{.id = id(), .mode = m_record.mode};
+    {
+        const std::scoped_lock lock(m_mutex);
+        now = std::max(now, m_record.finished);
+        endWaiting(now);
+        m_record.delivered = now;
+        result.outcome = m_record.outcome;
+        // The running callback is charged only when it returns, and a sync handler ran in it.
+        result.blocked = m_record.blocked + (now - m_table.scheduler().callbackStart());
+        result.waited = m_record.waited;
+        result.total = now - m_record.asked;
+        if (result.outcome == Outcome::Failed)
+            result.error = std::move(m_output.text);
+        else
+            result.output = std::move(m_output);
+    }
+    m_table.scheduler().cancel(m_delay);
+    m_table.forget(id());
+
+    // Captures die here, on the loop's thread, even if a worker holds the last reference to the job.
+    m_onProgress = {};
+    m_onCancel = {};
+    m_handlers.reset();
+    m_event.details.reset();
+    if (const ResultCallback onResult = std::exchange(m_onResult, {}))
+        onResult(result);
+}
+
+void JobState::charge(Duration time)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_record.hasEnded())
+        return;
+    m_record.blocked += time;
+    if (m_delivered) {
+        m_record.stage = Stage::Done;
+        publish();
+    }
+}
+
+bool JobState::cancel()
+{
+    if (advance(Phase::Waiting, Phase::Withdrawn)) {
+        finish(Outcome::Cancelled, {});
+        queueDelivery();
+        return true;
+    }
+    if (!advance(Phase::Running, Phase::Cancelled))
+        return false;
+
+    std::unique_lock lock(m_mutex);
+    std::stop_source stop = m_stop;
+    lock.unlock(); // stop callbacks are the user's code
+    stop.request_stop();
+    if (m_record.mode == Mode::NonBlocking)
+        m_table.scheduler().enqueue(step(Source::Event, [this] { releaseAfterCancel(); }));
+    return true;
+}
+
+void JobState::releaseAfterCancel()
+{
+    if (Callback release = std::move(m_onCancel); release && m_awaitingReply)
+        release();
+    reply(Outcome::Cancelled, {});
+}
+
+void JobState::stopForShutdown()
+{
+    if (!cancel() && m_phase == Phase::Committed)
+        reply(Outcome::Failed, "The loop shut down before the job replied");
+}
+
+bool JobState::commit()
+{
+    return advance(Phase::Running, Phase::Committed) || m_phase == Phase::Committed;
+}
+
+std::stop_token JobState::stopToken()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (!m_stop.stop_possible()) {
+        m_stop = std::stop_source();
+        if (m_phase == Phase::Cancelled)
+            m_stop.request_stop();
+    }
+    return m_stop.get_token();
+}
+
+void JobState::report(Progress progress)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_record.stage != Stage::Running)
+        return;
+    m_record.progress = progress;
+    publish();
+    if (!m_onProgress || std::exchange(m_progressQueued, true))
+        return;
+    lock.unlock();
+    m_table.scheduler().enqueue(step(Source::Completion, [this] { deliverProgress(); }));
+}
+
+void JobState::deliverProgress()
+{
+    std::unique_lock lock(m_mutex);
+    m_progressQueued = false;
+    const Progress latest = m_record.progress;
+    lock.unlock();
+    if (!m_delivered)
+        m_onProgress(id(), latest);
+}
+
+void JobState::reply(Outcome outcome, Output &&output)
+{
+    if (!std::exchange(m_awaitingReply, false))
+        return;
+    finish(outcome, std::move(output));
+    queueDelivery();
+}
+
+void JobState::finishOnWorker(std::function<Output(Job &)> &&step)
+{
+    if (!std::exchange(m_awaitingReply, false))
+        return;
+    m_lastStep = std::move(step);
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_record.stage = Stage::AwaitingWorker;
+        publish();
+    }
+    if (!m_table.pool().submit(shared_from_this(), false))
+        runOnWorker(0); // shutting down, with the workers gone
+}
+
+void JobState::onCancel(Callback &&release)
+{
+    if (m_awaitingReply)
+        m_onCancel = std::move(release);
+}
+
+bool JobState::absorb(const std::exception_ptr &error)
+{
+    reply(Outcome::Failed, {});
+    // Unwinding may have dropped the reply already, and the exception is the better explanation.
+    const std::scoped_lock lock(m_mutex);
+    if (m_record.stage != Stage::Finished || m_record.outcome == Outcome::Succeeded)
+        return false;
+    if (m_record.outcome == Outcome::Failed) {
+        m_output = messageOf(error);
+        m_record.note = noteFrom(m_output.text);
+    }
+    return true;
+}
+
+// The work owns the job, so its callback may capture a plain `this`.
+Work JobState::step(Source source, Callback &&callback)
+{
+    return {std::move(callback), shared_from_this(), source};
+}
+
+void JobState::queueDelivery()
+{
+    m_table.scheduler().enqueue(
+        step(Source::Completion, [this] { deliver(m_table.scheduler().callbackStart()); }));
+}
+
+void JobState::beginWaiting(TimePoint now)
+{
+    m_waitingSince = now - m_table.scheduler().gate().pausedBy(now);
+}
+
+void JobState::endWaiting(TimePoint now)
+{
+    Duration wait = now - m_table.scheduler().gate().pausedBy(now) - m_waitingSince;
+    if (m_record.stage != Stage::Finished) // the delay was asked for, so it is no wait
+        wait -= m_record.due - m_record.dispatched;
+    m_record.waited += std::max(wait, Duration{});
+}
+
+void JobState::publish() const
+{
+    if (Observer *observer = m_table.observer())
+        observer->jobChanged(m_record);
+}
+
+} // namespace loopscope::detail

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "job_table.h"
+
+#include <loopscope/job.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+
+namespace loopscope::detail {
+
+/// One job's life: submit, start, begin, finish, deliver. Loop's thread unless noted.
+class JobState final : public Owner, public Errand, public std::enable_shared_from_this<JobState> {
+public:
+    JobState(JobTable &table, JobId id, Event &&event, std::shared_ptr<const Handlers> handlers,
+             ResultCallback &&onResult, ProgressCallback &&onProgress);
+
+    void submit();
+    /// Any thread.
+    bool cancel();
+    void stopForShutdown();
+
+    // For `Job`, on the thread that runs it.
+    JobId id() const override { return m_record.id; }
+    std::stop_token stopToken();
+    void report(Progress progress);
+    bool commit();
+
+    // For `Reply`.
+    Job &job() { return m_job; }
+    void reply(Outcome outcome, Output &&output);
+    void finishOnWorker(std::function<Output(Job &)> &&step);
+    void onCancel(Callback &&release);
+
+private:
+    /// The race between a cancel and the job is settled by one change of this value.
+    enum class Phase : std::uint8_t { Waiting, Running, Committed, Cancelled, Withdrawn };
+
+    bool adoptsWork() const override { return m_record.mode == Mode::NonBlocking && !m_delivered; }
+    void charge(Duration time) override;
+    bool absorb(const std::exception_ptr &error) override;
+    void runOnWorker(int worker) noexcept override;
+    bool isWithdrawn() const override { return m_phase == Phase::Withdrawn; }
+
+    void start();
+    bool begin(TimePoint now, int worker);
+    void runToFinish();
+    void finish(Outcome outcome, Output &&output);
+    void deliver(TimePoint now);
+    void deliverProgress();
+    void releaseAfterCancel();
+
+    bool advance(Phase from, Phase to) { return m_phase.compare_exchange_strong(from, to); }
+    Work step(Source source, Callback &&callback);
+    void queueDelivery();
+    void beginWaiting(TimePoint now);
+    void endWaiting(TimePoint now);
+    void publish() const;
+
+    JobTable &m_table;
+    std::shared_ptr<const Handlers> m_handlers;
+    Event m_event;
+    Job m_job{*this};
+    std::atomic<Phase> m_phase = Phase::Waiting;
+
+    // Loop's thread.
+    ResultCallback m_onResult;
+    ProgressCallback m_onProgress;
+    Callback m_onCancel;
+    std::function<Output(Job &)> m_lastStep; // handed to a worker
+    TimerId m_delay;
+    bool m_awaitingReply = false;
+    bool m_delivered = false;
+
+    std::mutex m_mutex; // guards the rest
+    JobRecord m_record;
+    Output m_output;                           // its text is the error, if the job failed
+    std::stop_source m_stop{std::nostopstate}; // allocates, so it is made on first use
+    TimePoint m_waitingSince;                  // on a clock that stands still in pauses
+    bool m_progressQueued = false;
+};
+
+} // namespace loopscope::detail

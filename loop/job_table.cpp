@@ -1,0 +1,105 @@
+#include "job_table.h"
+
+#include "job_state.h"
+
+namespace loopscope::detail {
+
+namespace {
+
+std::string explain(Refusal refusal, const std::string &key)
+{
+    switch (refusal) {
+    case Refusal::NoHandler:
+        return "No handler found for " + key;
+    case Refusal::QueueFull:
+        return "The queue is full";
+    case Refusal::ShuttingDown:
+        return "The loop is shutting down";
+    }
+    return {};
+}
+
+Mode usableMode(Mode wanted, const Handlers &handlers)
+{
+    if (wanted == Mode::NonBlocking)
+        return handlers.nonBlocking ? wanted : Mode::Worker;
+    return handlers.blocking ? wanted : Mode::NonBlocking;
+}
+
+} // namespace
+
+JobTable::JobTable(Scheduler &scheduler, const LoopOptions &options)
+    : m_scheduler(scheduler), m_observer(options.observer), m_pool(options.workers)
+{
+}
+
+Handlers &JobTable::edit(const std::string &key)
+{
+    std::shared_ptr<Handlers> &handlers = m_handlers[key];
+    handlers = std::make_shared<Handlers>(handlers ? *handlers : Handlers{});
+    return *handlers;
+}
+
+Admission<JobId> JobTable::dispatch(Event &&event, ResultCallback &&onResult,
+                                    ProgressCallback &&onProgress)
+{
+    const JobId id{m_nextId++};
+    const auto found = m_handlers.find(event.key);
+    if (found == m_handlers.end() || (!found->second->blocking && !found->second->nonBlocking))
+        return refuse(id, event, Refusal::NoHandler);
+    if (const Admission admission = m_scheduler.admitJob(); !admission)
+        return refuse(id, event, admission.refusal());
+
+    event.mode = usableMode(event.mode, *found->second);
+    auto job = std::make_shared<JobState>(*this, id, std::move(event), found->second,
+                                          std::move(onResult), std::move(onProgress));
+    job->submit();
+    const std::scoped_lock lock(m_mutex);
+    m_jobs.emplace(id, std::move(job));
+    return id;
+}
+
+Refusal JobTable::refuse(JobId id, const Event &event, Refusal refusal)
+{
+    if (m_observer) {
+        const TimePoint now = m_scheduler.now();
+        m_observer->jobChanged({.id = id,
+                                .key = event.key,
+                                .mode = event.mode,
+                                .stage = Stage::Refused,
+                                .asked = now,
+                                .dispatched = now,
+                                .due = now,
+                                .note = explain(refusal, event.key)});
+    }
+    return refusal;
+}
+
+bool JobTable::cancel(JobId id)
+{
+    std::unique_lock lock(m_mutex);
+    const auto found = m_jobs.find(id);
+    if (found == m_jobs.end())
+        return false;
+    const std::shared_ptr<JobState> job = found->second;
+    lock.unlock();
+    return job->cancel();
+}
+
+void JobTable::stopAll()
+{
+    // Only this thread changes the table, so it may read it unlocked.
+    const std::map<JobId, std::shared_ptr<JobState>> inOrder(m_jobs.begin(), m_jobs.end());
+    for (const auto &[id, job] : inOrder)
+        job->stopForShutdown();
+    m_pool.join();
+}
+
+void JobTable::forget(JobId id)
+{
+    m_scheduler.releaseJob();
+    const std::scoped_lock lock(m_mutex);
+    m_jobs.erase(id);
+}
+
+} // namespace loopscope::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "scheduler.h"
+#include "worker_pool.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace loopscope::detail {
+
+class JobState;
+
+struct Handlers {
+    Handler blocking;
+    NonBlockingHandler nonBlocking;
+};
+
+/// The handlers by key and the live jobs by id. Loop's thread unless noted.
+class JobTable {
+public:
+    JobTable(Scheduler &scheduler, const LoopOptions &options);
+
+    /// The key's handlers, to be changed. Jobs under way keep the ones they have.
+    Handlers &edit(const std::string &key);
+
+    Admission<JobId> dispatch(Event &&event, ResultCallback &&onResult, ProgressCallback &&onProgress);
+    /// Any thread.
+    bool cancel(JobId id);
+    /// Cancels what it can and waits for the workers. Every job's result is then queued.
+    void stopAll();
+    void forget(JobId id);
+
+    Scheduler &scheduler() { return m_scheduler; }
+    WorkerPool &pool() { return m_pool; }
+    Observer *observer() const { return m_observer; }
+
+private:
+    Refusal refuse(JobId id, const Event &event, Refusal refusal);
+
+    Scheduler &m_scheduler;
+    Observer *m_observer;
+    std::map<std::string, std::shared_ptr<Handlers>> m_handlers;
+
+    // Workers read the fields above for every job, so what the loop writes starts a new line.
+    alignas(64) std::uint64_t m_nextId = 0;
+    std::mutex m_mutex;
+    std::unordered_map<JobId, std::shared_ptr<JobState>> m_jobs;
+
+    alignas(64) WorkerPool m_pool;
+};
+
+} // namespace loopscope::detail

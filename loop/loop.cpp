@@ -1,0 +1,125 @@
+#include "job_table.h"
+#include "scheduler.h"
+
+#include <loopscope/loop.h>
+
+#include <stdexcept>
+
+namespace loopscope {
+
+// The scheduler runs callbacks and knows nothing of handlers; the table builds jobs out of them.
+struct Loop::Parts {
+    Parts(Driver &driver, const LoopOptions &options)
+        : scheduler(driver, options), jobs(scheduler, options)
+    {
+    }
+
+    detail::Scheduler scheduler;
+    detail::JobTable jobs;
+};
+
+Loop::Loop(Driver &driver, const LoopOptions &options)
+    : m_parts(std::make_unique<Parts>(driver, options))
+{
+}
+
+Loop::~Loop()
+{
+    shutdown();
+}
+
+Loop &Loop::on(const std::string &key, Handler handler)
+{
+    m_parts->jobs.edit(key).blocking = std::move(handler);
+    return *this;
+}
+
+Loop &Loop::onNonBlocking(const std::string &key, NonBlockingHandler handler)
+{
+    m_parts->jobs.edit(key).nonBlocking = std::move(handler);
+    return *this;
+}
+
+Admission<JobId> Loop::dispatch(Event event, ResultCallback onResult, ProgressCallback onProgress)
+{
+    return m_parts->jobs.dispatch(std::move(event), std::move(onResult), std::move(onProgress));
+}
+
+bool Loop::cancel(JobId job)
+{
+    return m_parts->jobs.cancel(job);
+}
+
+Admission<> Loop::post(Callback callback)
+{
+    return m_parts->scheduler.post(std::move(callback));
+}
+
+void Loop::whenRoom(Queue queue, Callback callback)
+{
+    m_parts->scheduler.whenRoom(queue, std::move(callback));
+}
+
+Admission<TimerId> Loop::after(Duration delay, Callback callback)
+{
+    return m_parts->scheduler.addTimer(delay, {}, std::move(callback));
+}
+
+Admission<TimerId> Loop::every(Duration interval, Callback callback)
+{
+    if (interval <= Duration{})
+        throw std::invalid_argument("a repeating timer needs a positive interval");
+    return m_parts->scheduler.addTimer(interval, interval, std::move(callback));
+}
+
+bool Loop::cancel(TimerId timer)
+{
+    return m_parts->scheduler.cancel(timer);
+}
+
+Watch Loop::watch(int descriptor, Direction direction, Callback callback)
+{
+    return m_parts->scheduler.watch(descriptor, direction, std::move(callback));
+}
+
+void Loop::run()
+{
+    m_parts->scheduler.run();
+}
+
+void Loop::turn()
+{
+    m_parts->scheduler.pollAndTurn();
+}
+
+void Loop::stop()
+{
+    m_parts->scheduler.stop();
+}
+
+void Loop::pause()
+{
+    m_parts->scheduler.gate().setPaused(true);
+}
+
+void Loop::resume()
+{
+    m_parts->scheduler.gate().setPaused(false);
+}
+
+void Loop::step()
+{
+    m_parts->scheduler.gate().step();
+}
+
+bool Loop::isPaused() const
+{
+    return m_parts->scheduler.gate().isPaused();
+}
+
+void Loop::shutdown()
+{
+    m_parts->scheduler.shutdown([this] { m_parts->jobs.stopAll(); });
+}
+
+} // namespace loopscope

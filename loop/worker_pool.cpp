@@ -1,0 +1,125 @@
+#include "worker_pool.h"
+
+#include <loopscope/clock.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace loopscope::detail {
+
+namespace {
+
+// Waking a sleeping thread takes about this long, so one worker lingers before it sleeps.
+constexpr Duration spinTime = std::chrono::microseconds(50);
+
+} // namespace
+
+WorkerPool::WorkerPool(int workers) : m_lengthyVacancies(std::max(1, workers - 1))
+{
+    if (workers < 1)
+        throw std::invalid_argument("a loop needs at least one worker");
+    try {
+        for (int worker = 1; worker <= workers; ++worker)
+            m_threads.emplace_back(&WorkerPool::work, this, worker);
+    } catch (...) {
+        join();
+        throw;
+    }
+}
+
+bool WorkerPool::submit(std::shared_ptr<Errand> errand, bool lengthy)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_joining)
+        return false;
+    if (m_brief.size() + m_lengthy.size() > m_sweepAt)
+        dropWithdrawn();
+    (lengthy ? m_lengthy : m_brief).push_back({std::move(errand), ++m_submitted});
+    wakeOneIfNeeded(lock);
+    return true;
+}
+
+void WorkerPool::join()
+{
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_joining = true;
+    }
+    m_wakeUp.notify_all();
+    m_threads.clear();
+}
+
+void WorkerPool::work(int worker)
+{
+    std::unique_lock lock(m_mutex);
+    while (true) {
+        std::deque<Entry> *queue = nextQueue();
+        if (!queue) {
+            if (m_joining)
+                return;
+            awaitWork(lock);
+            continue;
+        }
+        const int vacanciesTaken = queue == &m_lengthy ? 1 : 0;
+        std::shared_ptr<Errand> errand = std::move(queue->front().errand);
+        queue->pop_front();
+        m_lengthyVacancies -= vacanciesTaken;
+        wakeOneIfNeeded(lock);
+
+        errand->runOnWorker(worker);
+        errand.reset();
+
+        lock.lock();
+        m_lengthyVacancies += vacanciesTaken;
+    }
+}
+
+std::deque<WorkerPool::Entry> *WorkerPool::nextQueue()
+{
+    if (m_lengthy.empty() || m_lengthyVacancies == 0)
+        return m_brief.empty() ? nullptr : &m_brief;
+    if (m_brief.empty() || m_lengthy.front().serial < m_brief.front().serial)
+        return &m_lengthy;
+    return &m_brief;
+}
+
+void WorkerPool::awaitWork(std::unique_lock<std::mutex> &lock)
+{
+    if (!m_spinning) {
+        m_spinning = true;
+        const std::uint64_t seen = m_submitted;
+        lock.unlock();
+        const TimePoint giveUp = Clock::now() + spinTime;
+        while (m_submitted == seen && Clock::now() < giveUp)
+            std::this_thread::yield();
+        lock.lock();
+        m_spinning = false;
+        if (nextQueue() || m_joining)
+            return;
+    }
+    ++m_sleeping;
+    m_wakeUp.wait(lock);
+    --m_sleeping;
+    m_waking = false;
+}
+
+// Unlocks. One worker on its way is enough: it wakes the next if it leaves work behind.
+void WorkerPool::wakeOneIfNeeded(std::unique_lock<std::mutex> &lock)
+{
+    const bool needed = m_sleeping > 0 && !m_spinning && !m_waking && nextQueue();
+    m_waking = m_waking || needed;
+    lock.unlock();
+    if (needed)
+        m_wakeUp.notify_one();
+}
+
+// Keeps memory bounded while all workers are stuck and jobs keep being queued and cancelled.
+void WorkerPool::dropWithdrawn()
+{
+    const auto isWithdrawn = [](const Entry &entry) { return entry.errand->isWithdrawn(); };
+    std::erase_if(m_brief, isWithdrawn);
+    std::erase_if(m_lengthy, isWithdrawn);
+    m_sweepAt = 2 * (m_brief.size() + m_lengthy.size()) + 1024;
+}
+
+} // namespace loopscope::detail
