@@ -30,3 +30,10 @@ else()
 endif()
 
 add_subdirectory(loop)
+if(LOOPSCOPE_APP)
+    set(CMAKE_AUTOMOC ON)
+    set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS) # Qt 6.4's moc cannot parse <concepts>
+    set(LOOPSCOPE_APP_ID org.loopscope.Loopscope)
+    add_subdirectory(widgets)
+    add_subdirectory(app)
+endif()

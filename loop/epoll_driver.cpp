@@ -81,7 +81,8 @@ bool EpollDriver::wait()
     }
     // Rounding up keeps timers from being early, and lets close ones share a wake-up.
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(*m_deadline - now());
-    sleep(static_cast<int>(std::clamp<std::int64_t>(left.count(), 0, std::numeric_limits<int>::max())));
+    sleep(static_cast<int>(
+        std::clamp<std::int64_t>(left.count(), 0, std::numeric_limits<int>::max())));
     return true;
 }
 
@@ -94,7 +95,8 @@ bool EpollDriver::sleep(int milliseconds)
     std::array<epoll_event, 256> events;
     int count = 0;
     if (maySleep || !m_registered.empty())
-        count = std::max(0, ::epoll_wait(m_epoll, events.data(), static_cast<int>(events.size()), maySleep ? milliseconds : 0));
+        count = std::max(0, ::epoll_wait(m_epoll, events.data(), static_cast<int>(events.size()),
+                                         maySleep ? milliseconds : 0));
     const bool woken = m_state.exchange(State::Awake) == State::Woken;
 
     for (const epoll_event &event : std::span(events.data(), static_cast<std::size_t>(count))) {

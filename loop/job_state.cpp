@@ -30,8 +30,9 @@ std::string noteFrom(const std::string &text)
 
 } // namespace
 
-JobState::JobState(JobTable &table, JobId id, Event &&event, std::shared_ptr<const Handlers> handlers,
-                   ResultCallback &&onResult, ProgressCallback &&onProgress)
+JobState::JobState(JobTable &table, JobId id, Event &&event,
+                   std::shared_ptr<const Handlers> handlers, ResultCallback &&onResult,
+                   ProgressCallback &&onProgress)
     : m_table(table), m_handlers(std::move(handlers)), m_event(std::move(event)),
       m_onResult(std::move(onResult)), m_onProgress(std::move(onProgress)),
       m_record{.id = id, .mode = m_event.mode}
@@ -118,7 +119,8 @@ bool JobState::begin(TimePoint now, int worker)
 void JobState::runToFinish()
 {
     try {
-        Output output = m_lastStep ? std::exchange(m_lastStep, {})(m_job) : m_handlers->blocking(m_event, m_job);
+        Output output = m_lastStep ? std::exchange(m_lastStep, {})(m_job)
+                                   : m_handlers->blocking(m_event, m_job);
         finish(Outcome::Succeeded, std::move(output));
     } catch (...) {
         m_lastStep = {};
@@ -166,7 +168,8 @@ void JobState::deliver(TimePoint now)
     m_table.scheduler().cancel(m_delay);
     m_table.forget(id());
 
-    // Captures die here, on the loop's thread, even if a worker holds the last reference to the job.
+    // Captures die here, on the loop's thread, even if a worker holds the last reference to the
+    // job.
     m_onProgress = {};
     m_onCancel = {};
     m_handlers.reset();

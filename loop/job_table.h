@@ -26,7 +26,8 @@ public:
     /// The key's handlers, to be changed. Jobs under way keep the ones they have.
     Handlers &edit(const std::string &key);
 
-    Admission<JobId> dispatch(Event &&event, ResultCallback &&onResult, ProgressCallback &&onProgress);
+    Admission<JobId> dispatch(Event &&event, ResultCallback &&onResult,
+                              ProgressCallback &&onProgress);
     /// Any thread.
     bool cancel(JobId id);
     /// Cancels what it can and waits for the workers. Every job's result is then queued.

@@ -105,7 +105,8 @@ void Scheduler::runMeasured(Work &work)
     const ScopeExit account([&] {
         const TimePoint start = std::exchange(m_mark, now());
         if (m_options.observer)
-            m_spans.push_back({start, m_mark, work.owner ? work.owner->id() : Span::noJob, 0, work.source});
+            m_spans.push_back(
+                {start, m_mark, work.owner ? work.owner->id() : Span::noJob, 0, work.source});
         if (work.owner) {
             m_adopter.reset();
             work.owner->charge(m_mark - start);
@@ -197,10 +198,8 @@ Admission<> Scheduler::post(Callback &&callback)
 {
     if (!onLoopThread())
         return m_inbox.post(std::move(callback));
-    if (m_shuttingDown)
-        return Refusal::ShuttingDown;
     if (!hasRoom(Queue::Posts))
-        return Refusal::QueueFull;
+        return refusal();
     ++m_posts;
     m_queue.push_back({std::move(callback), m_adopter, Source::Post});
     requestTurn();
@@ -209,10 +208,8 @@ Admission<> Scheduler::post(Callback &&callback)
 
 Admission<TimerId> Scheduler::addTimer(Duration delay, Duration interval, Callback &&callback)
 {
-    if (m_shuttingDown)
-        return Refusal::ShuttingDown;
     if (!hasRoom(Queue::Timers))
-        return Refusal::QueueFull;
+        return refusal();
     requestTurn();
     return m_timers.add(deadlineAfter(now(), delay), interval,
                         {std::move(callback), m_adopter, Source::Timer});
@@ -230,7 +227,8 @@ Watch Scheduler::watch(int descriptor, Direction direction, Callback &&callback)
 {
     if (m_shuttingDown)
         return {};
-    return m_watches->add(descriptor, direction, {std::move(callback), m_adopter, Source::Descriptor});
+    return m_watches->add(descriptor, direction,
+                          {std::move(callback), m_adopter, Source::Descriptor});
 }
 
 void Scheduler::whenRoom(Queue queue, Callback &&callback)
@@ -241,10 +239,8 @@ void Scheduler::whenRoom(Queue queue, Callback &&callback)
 
 Admission<> Scheduler::admitJob()
 {
-    if (m_shuttingDown)
-        return Refusal::ShuttingDown;
     if (!hasRoom(Queue::Jobs))
-        return Refusal::QueueFull;
+        return refusal();
     ++m_jobs;
     return {};
 }
@@ -273,6 +269,8 @@ bool Scheduler::hasUntimedWork() const
 
 bool Scheduler::hasRoom(Queue queue) const
 {
+    if (m_shuttingDown)
+        return false;
     switch (queue) {
     case Queue::Jobs:
         return m_jobs < m_options.limits.jobs;

@@ -67,6 +67,7 @@ private:
 
     bool hasUntimedWork() const;
     bool hasRoom(Queue queue) const;
+    Refusal refusal() const { return m_shuttingDown ? Refusal::ShuttingDown : Refusal::QueueFull; }
     void requestTurn();
     void tellObserver();
     void finishShutdown();

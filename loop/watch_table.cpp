@@ -84,7 +84,8 @@ void WatchTable::noteReady(int descriptor, Direction direction, bool mayHaveEnde
     if (watched.serial == 0 || watched.muted)
         return;
     if (watched.noted) {
-        // Reported twice: the loop is paused, busy or under a nested loop, and the driver would spin.
+        // Reported twice: the loop is paused, busy or under a nested loop, and the driver would
+        // spin.
         watched.muted = true;
         tellDriver(descriptor);
         return;
@@ -123,7 +124,7 @@ void WatchTable::afterCallback(Key key, Work &&work, bool ended)
 // A stream that has ended stays ready for ever, so its watch has to end too.
 bool WatchTable::isAtEnd(Key key)
 {
-    struct stat file {};
+    struct stat file{};
     pollfd state{key.descriptor, POLLRDHUP, 0};
     if (::fstat(key.descriptor, &file) < 0 || ::poll(&state, 1, 0) < 0)
         return errno == EBADF;

@@ -79,11 +79,13 @@ bool Probe::sendNews(const std::stop_token &stop)
         return true;
     const QByteArray message = toTraceJson(*news) + '\0';
     for (QByteArrayView rest = message; !rest.isEmpty();) {
-        const ssize_t sent = ::send(m_socket, rest.data(), static_cast<std::size_t>(rest.size()), MSG_NOSIGNAL);
+        const ssize_t sent =
+            ::send(m_socket, rest.data(), static_cast<std::size_t>(rest.size()), MSG_NOSIGNAL);
         pollfd writable{m_socket, POLLOUT, 0};
         if (sent >= 0)
             rest = rest.sliced(sent);
-        else if (errno != EAGAIN || (::poll(&writable, 1, fullSocketWaitMs) == 0 && stop.stop_requested()))
+        else if (errno != EAGAIN ||
+                 (::poll(&writable, 1, fullSocketWaitMs) == 0 && stop.stop_requested()))
             return false;
     }
     return true;

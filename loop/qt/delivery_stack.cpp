@@ -73,7 +73,8 @@ void DeliveryStack::pop(TimePoint now)
 
     m_lastEnd = now;
     if (now - m_lastSample >= worthALabel) {
-        if (const QString label = frame.label(); m_samples.size() < maxSampledLabels || m_samples.contains(label))
+        if (const QString label = frame.label();
+            m_samples.size() < maxSampledLabels || m_samples.contains(label))
             m_samples[label] += now - m_lastSample;
         m_lastSample = now;
     }
@@ -93,7 +94,8 @@ Stall DeliveryStack::verdict(TimePoint end) const
     Stall stall{.start = m_start, .end = end};
     const Suspect open = judgeOpenFrames(end);
     const Suspect &longest = open.outer > m_longest.outer ? open : m_longest;
-    if (m_samples.isEmpty() || 2 * longest.outer >= stall.duration() || longest.outer >= stallThreshold) {
+    if (m_samples.isEmpty() || 2 * longest.outer >= stall.duration() ||
+        longest.outer >= stallThreshold) {
         stall.culprit = longest.label.toStdString();
     } else {
         stall.kind = StallKind::Flood;
@@ -108,7 +110,8 @@ bool DeliveryStack::isOutermost(std::size_t index) const
 }
 
 // Time that the frame spent waiting for an inner loop ended at `m_lastEnd`, and does not count.
-DeliveryStack::Suspect DeliveryStack::judge(const Frame &frame, const Suspect &child, TimePoint end) const
+DeliveryStack::Suspect DeliveryStack::judge(const Frame &frame, const Suspect &child,
+                                            TimePoint end) const
 {
     const Duration time = end - std::max(frame.start, m_lastEnd);
     if (child.own > Duration{} && 2 * child.own >= time)
@@ -123,7 +126,8 @@ DeliveryStack::Suspect DeliveryStack::judgeOpenFrames(TimePoint end) const
     Suspect inner;
     for (std::size_t index = m_depth - 1;; --index) {
         const Frame &frame = m_frames[index];
-        inner = judge(frame, inner.outer > frame.longestChild.outer ? inner : frame.longestChild, end);
+        inner =
+            judge(frame, inner.outer > frame.longestChild.outer ? inner : frame.longestChild, end);
         if (isOutermost(index))
             return inner;
     }

@@ -32,8 +32,9 @@ public:
             return;
         // Rounding up keeps timers from being early, and lets close ones share a wake-up.
         const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - m_driver.now());
-        m_timer.start(static_cast<int>(std::clamp<qint64>(left.count(), 0, std::numeric_limits<int>::max())),
-                      Qt::PreciseTimer, this);
+        m_timer.start(
+            static_cast<int>(std::clamp<qint64>(left.count(), 0, std::numeric_limits<int>::max())),
+            Qt::PreciseTimer, this);
     }
 
     void setWatched(int descriptor, Direction direction, bool watched)
@@ -42,8 +43,10 @@ public:
         if (!watched) {
             m_notifiers.erase(key);
         } else if (!m_notifiers.contains(key)) {
-            const auto type = direction == Direction::Read ? QSocketNotifier::Read : QSocketNotifier::Write;
-            QSocketNotifier &notifier = m_notifiers.try_emplace(key, descriptor, type).first->second;
+            const auto type =
+                direction == Direction::Read ? QSocketNotifier::Read : QSocketNotifier::Write;
+            QSocketNotifier &notifier =
+                m_notifiers.try_emplace(key, descriptor, type).first->second;
             // Only noted: a turn for each of many ready sockets would add up to a stall.
             connect(&notifier, &QSocketNotifier::activated, this, [this, descriptor, direction] {
                 wake();

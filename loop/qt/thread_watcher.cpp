@@ -32,8 +32,10 @@ ThreadWatcher::ThreadWatcher(Recorder &recorder, Detail detail)
     watcherOfThisThread = this;
 
     const QAbstractEventDispatcher *dispatcher = QAbstractEventDispatcher::instance();
-    connect(dispatcher, &QAbstractEventDispatcher::awake, this, [this] { dispatcherPassed(false); });
-    connect(dispatcher, &QAbstractEventDispatcher::aboutToBlock, this, [this] { dispatcherPassed(true); });
+    connect(dispatcher, &QAbstractEventDispatcher::awake, this,
+            [this] { dispatcherPassed(false); });
+    connect(dispatcher, &QAbstractEventDispatcher::aboutToBlock, this,
+            [this] { dispatcherPassed(true); });
     connect(QCoreApplication::instance(), &QCoreApplication::aboutToQuit, this, [this] {
         const std::scoped_lock lock(m_mutex);
         m_state = m_stack.isEmpty() ? State::Ended : State::Quitting;
@@ -192,7 +194,8 @@ void ThreadWatcher::reportStallsUnderWay(const std::stop_token &stop)
         // Always a real sleep, so that a busy program wakes this thread at most 40 times a second.
         const TimePoint later = Clock::now() + stallThreshold / 2;
         const TimePoint stallsAt = m_passStart.value_or(later) + stallThreshold;
-        m_passBegan.wait_until(lock, stop, stallsAt > now ? std::min(stallsAt, later) : later, [] { return false; });
+        m_passBegan.wait_until(lock, stop, stallsAt > now ? std::min(stallsAt, later) : later,
+                               [] { return false; });
     }
 }
 

@@ -11,12 +11,22 @@ namespace loopscope::traceformat {
 constexpr int version = 1;
 
 // In the order of their enums. Spelled out here because files depend on them.
-constexpr auto namesOf(Mode /*unused*/) { return std::array{"sync", "worker", "nonblocking"}; }
-constexpr auto namesOf(Outcome /*unused*/) { return std::array{"succeeded", "failed", "cancelled"}; }
-constexpr auto namesOf(StallKind /*unused*/) { return std::array{"handler", "flood"}; }
+constexpr auto namesOf(Mode /*unused*/)
+{
+    return std::array{"sync", "worker", "nonblocking"};
+}
+constexpr auto namesOf(Outcome /*unused*/)
+{
+    return std::array{"succeeded", "failed", "cancelled"};
+}
+constexpr auto namesOf(StallKind /*unused*/)
+{
+    return std::array{"handler", "flood"};
+}
 constexpr auto namesOf(Stage /*unused*/)
 {
-    return std::array{"delayed", "queued", "awaiting-worker", "running", "finished", "done", "refused"};
+    return std::array{"delayed",  "queued", "awaiting-worker", "running",
+                      "finished", "done",   "refused"};
 }
 constexpr auto namesOf(Source /*unused*/)
 {

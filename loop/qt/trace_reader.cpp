@@ -28,7 +28,9 @@ public:
         QJsonParseError error{};
         const QJsonObject root = QJsonDocument::fromJson(json, &error).object();
         if (error.error != QJsonParseError::NoError)
-            fail(tr("it is damaged or not JSON (%1 at byte %2)").arg(error.errorString()).arg(error.offset));
+            fail(tr("it is damaged or not JSON (%1 at byte %2)")
+                     .arg(error.errorString())
+                     .arg(error.offset));
         readHeader(root.value(u"otherData").toObject());
 
         m_fields = root;
@@ -47,7 +49,10 @@ public:
     }
 
 private:
-    [[noreturn]] static void fail(const QString &reason) { throw std::runtime_error(reason.toStdString()); }
+    [[noreturn]] static void fail(const QString &reason)
+    {
+        throw std::runtime_error(reason.toStdString());
+    }
 
     static void require(bool valid, const char *field)
     {
@@ -62,7 +67,9 @@ private:
         const int version = header.value(u"version").toInt();
         require(version > 0, "version");
         if (version > traceformat::version)
-            fail(tr("a newer Loopscope saved it (format %1; this one reads up to %2)").arg(version).arg(traceformat::version));
+            fail(tr("a newer Loopscope saved it (format %1; this one reads up to %2)")
+                     .arg(version)
+                     .arg(traceformat::version));
 
         const qint64 clock = header.value(u"clock_ns").toString().toLongLong();
         require(clock > 0 && clock < maxClockNanoseconds, "clock_ns");
@@ -102,7 +109,8 @@ private:
         (*this)("dur", length);
         require(length >= Duration{}, "dur");
 
-        Interval interval{.start = m_records.totals.start + start, .end = m_records.totals.start + start + length};
+        Interval interval{.start = m_records.totals.start + start,
+                          .end = m_records.totals.start + start + length};
         m_fields = event.value(u"args").toObject();
         if constexpr (!std::same_as<Interval, Pause>)
             traceformat::visitFields(interval, *this);

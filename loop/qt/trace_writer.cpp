@@ -22,8 +22,10 @@ public:
         QJsonObject header = fieldsOf(m_records);
         header.insert(u"format", "loopscope");
         header.insert(u"version", traceformat::version);
-        header.insert(u"clock_ns", QString::number(m_records.totals.start.time_since_epoch().count()));
-        m_text = R"({"displayTimeUnit":"ms","otherData":)" + compact(header) + R"(,"traceEvents":[)";
+        header.insert(u"clock_ns",
+                      QString::number(m_records.totals.start.time_since_epoch().count()));
+        m_text =
+            R"({"displayTimeUnit":"ms","otherData":)" + compact(header) + R"(,"traceEvents":[)";
 
         writeTrackNames();
         for (const JobRecord &job : m_records.jobs)
@@ -58,8 +60,14 @@ private:
 
     static QJsonValue toJson(const std::string &text) { return QString::fromStdString(text); }
     static QJsonValue toJson(std::integral auto number) { return static_cast<qint64>(number); }
-    static QJsonValue toJson(JobId id) { return id == Span::noJob ? QJsonValue() : static_cast<qint64>(id); }
-    static QJsonValue toJson(Duration time) { return std::chrono::duration<double, std::micro>(time).count(); }
+    static QJsonValue toJson(JobId id)
+    {
+        return id == Span::noJob ? QJsonValue() : static_cast<qint64>(id);
+    }
+    static QJsonValue toJson(Duration time)
+    {
+        return std::chrono::duration<double, std::micro>(time).count();
+    }
     QJsonValue toJson(TimePoint time) const
     {
         return time == TimePoint{} ? QJsonValue() : toJson(time - m_records.totals.start);
@@ -85,7 +93,8 @@ private:
     QJsonValue nameOf(const Span &span) const
     {
         const auto job = std::ranges::lower_bound(m_records.jobs, span.job, {}, &JobRecord::id);
-        return job != m_records.jobs.end() && job->id == span.job ? nameOf(*job) : toJson(span.source);
+        return job != m_records.jobs.end() && job->id == span.job ? nameOf(*job)
+                                                                  : toJson(span.source);
     }
 
     void writeEvent(QJsonObject event, const char *phase, const QJsonValue &name, int track)
@@ -112,7 +121,8 @@ private:
     // Jobs overlap freely, so they are asynchronous events, which get a row each.
     void writeJob(const JobRecord &job)
     {
-        const TimePoint end = job.hasEnded() ? std::max(job.asked, job.delivered) : m_records.totals.end;
+        const TimePoint end =
+            job.hasEnded() ? std::max(job.asked, job.delivered) : m_records.totals.end;
         const QJsonValue id = QString::number(static_cast<quint64>(job.id));
         writeEvent({{"cat", "job"}, {"id", id}, {"ts", toJson(job.asked)}, {"args", fieldsOf(job)}},
                    "b", nameOf(job), UiThread);

@@ -89,7 +89,8 @@ Blame explainStall(const Trace &trace, const Stall &stall)
 Blame findBlame(const Trace &trace, std::optional<JobId> job)
 {
     const auto &stalls = trace.stalls();
-    if (const JobRecord *chosen = job ? trace.find(*job) : nullptr; chosen && chosen->stage == Stage::Done) {
+    if (const JobRecord *chosen = job ? trace.find(*job) : nullptr;
+        chosen && chosen->stage == Stage::Done) {
         const auto caused = std::ranges::find(stalls, chosen->id, &Stall::job);
         if (caused != stalls.end() && caused->duration() > chosen->waited)
             return explainStall(trace, *caused);

@@ -11,13 +11,13 @@ namespace loopscope {
 /// Who held up whom.
 struct Blame {
     enum class Kind : std::uint8_t {
-        Nothing,    ///< Nobody waited and nothing stalled.
-        Prompt,     ///< The victim was hardly held up at all.
-        Behind,     ///< The victim waited while the culprit held the UI thread.
-        ForWorker,  ///< The victim waited for the worker that the culprit had.
-        InQueue,    ///< The victim waited, but for no one thing.
-        Froze,      ///< The culprit stalled the UI thread, and no job was waiting.
-        Flooded     ///< Likewise, with many short events.
+        Nothing,   ///< Nobody waited and nothing stalled.
+        Prompt,    ///< The victim was hardly held up at all.
+        Behind,    ///< The victim waited while the culprit held the UI thread.
+        ForWorker, ///< The victim waited for the worker that the culprit had.
+        InQueue,   ///< The victim waited, but for no one thing.
+        Froze,     ///< The culprit stalled the UI thread, and no job was waiting.
+        Flooded    ///< Likewise, with many short events.
     };
 
     Kind kind = Kind::Nothing;
@@ -33,7 +33,7 @@ Blame findBlame(const Trace &trace, std::optional<JobId> job = {});
 
 struct Culprit {
     std::string name{};
-    StallKind kind = StallKind::Handler; ///< Of its worst stall.
+    StallKind kind = StallKind::LongHandler; ///< Of its worst stall.
     int stalls = 0;
     Duration total{};
     Duration worst{};

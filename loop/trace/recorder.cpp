@@ -111,7 +111,8 @@ std::optional<Records> Recorder::take()
     const std::scoped_lock lock(m_mutex);
     if (!std::exchange(m_changed, false))
         return std::nullopt;
-    Records next{.stallUnderWay = m_batch.stallUnderWay, .totals = m_batch.totals, .load = m_batch.load};
+    Records next{
+        .stallUnderWay = m_batch.stallUnderWay, .totals = m_batch.totals, .load = m_batch.load};
     // The next batch is likely to be as large, and growing it would be paid for by the loop.
     next.jobs.reserve(m_batch.jobs.size());
     next.spans.reserve(m_batch.spans.size());

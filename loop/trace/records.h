@@ -11,18 +11,18 @@ namespace loopscope {
 /// People notice input that is this late.
 constexpr Duration stallThreshold = std::chrono::milliseconds(50);
 
-enum class StallKind : std::uint8_t { Handler, Flood };
+enum class StallKind : std::uint8_t { LongHandler, Flood };
 
 constexpr const char *toString(StallKind kind)
 {
-    return kind == StallKind::Handler ? "handler" : "flood";
+    return kind == StallKind::LongHandler ? "handler" : "flood";
 }
 
 /// An interval in which the UI thread could not take input.
 struct Stall {
     TimePoint start{};
     TimePoint end{};
-    StallKind kind = StallKind::Handler;
+    StallKind kind = StallKind::LongHandler;
     std::string culprit{};
     JobId job = Span::noJob; ///< The culprit, if it is a job.
 

@@ -51,9 +51,9 @@ private:
     };
 
     template <class F>
-    static constexpr bool fitsInline = sizeof(F) <= sizeof(Storage) &&
-                                       alignof(F) <= alignof(void *) &&
-                                       std::is_nothrow_move_constructible_v<F>;
+    static constexpr bool fitsInline =
+        sizeof(F) <= sizeof(Storage) && alignof(F) <= alignof(void *) &&
+        std::is_nothrow_move_constructible_v<F>;
 
     template <class F> static void relocate(void *self, void *target)
     {
@@ -63,9 +63,9 @@ private:
     }
 
     template <class F>
-    static constexpr Operations operationsFor{
-        [](void *self) { (*static_cast<F *>(self))(); },
-        std::is_trivially_copyable_v<F> ? nullptr : &relocate<F>};
+    static constexpr Operations operationsFor{[](void *self) { (*static_cast<F *>(self))(); },
+                                              std::is_trivially_copyable_v<F> ? nullptr
+                                                                              : &relocate<F>};
 
     void takeFrom(Callback &other) noexcept
     {

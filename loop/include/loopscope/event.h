@@ -52,7 +52,7 @@ struct Progress {
 };
 
 /// Jobs are numbered from 0, in the order of dispatch.
-enum class JobId : std::uint64_t {};
+enum class JobId : unsigned long long {};
 
 enum class Outcome : std::uint8_t { Succeeded, Failed, Cancelled };
 

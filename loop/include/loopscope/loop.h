@@ -46,7 +46,8 @@ public:
     /// Calls `shutdown()`. Never destroy a loop from one of its own callbacks.
     ~Loop();
 
-    /// Sets the handler for the `Sync` and `Worker` modes. Jobs already dispatched keep the old one.
+    /// Sets the handler for the `Sync` and `Worker` modes. Jobs already dispatched keep the old
+    /// one.
     Loop &on(const std::string &key, Handler handler);
     /// Sets the handler for `NonBlocking`. A key that lacks the kind of handler asked for uses
     /// the kind it has: a worker in place of non-blocking, or the reverse.
@@ -79,7 +80,8 @@ public:
 
     /// Sleeps and runs callbacks until `stop()`. Inside a callback it does nothing.
     void run();
-    /// Runs what is ready for up to a millisecond, and never sleeps. Inside a callback it does nothing.
+    /// Runs what is ready for up to a millisecond, and never sleeps. Inside a callback it does
+    /// nothing.
     void turn();
     /// Ends the current `run()`, or else the next, after the running callback. Any thread.
     void stop();

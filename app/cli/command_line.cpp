@@ -1,0 +1,159 @@
+#include "command_line.h"
+
+#include <QCommandLineParser>
+#include <QCoreApplication>
+
+#include <array>
+#include <limits>
+
+namespace loopscope {
+
+namespace {
+
+using Command = CommandLine::Command;
+
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(CommandLine)
+};
+
+struct Syntax {
+    const char *word;
+    Command command;
+    int fewest;
+    int most;
+    const char *takes;
+    const char *options;
+};
+
+constexpr std::array syntaxes{
+    Syntax{"", Command::Window, 0, 0, "", "mode news-url trace"},
+    Syntax{"run", Command::Run, 1, 2,
+           QT_TRANSLATE_NOOP("CommandLine", "a task, and at most one path or URL"),
+           "mode output cancel-after trace json"},
+    Syntax{"lesson", Command::Lesson, 0, 1, QT_TRANSLATE_NOOP("CommandLine", "at most one name"),
+           "json"},
+    Syntax{"open", Command::Open, 1, 1, QT_TRANSLATE_NOOP("CommandLine", "one trace file"), ""},
+    Syntax{"watch", Command::Watch, 1, std::numeric_limits<int>::max(),
+           QT_TRANSLATE_NOOP("CommandLine", "a program, after --"),
+           "headless max-stall trace json"},
+};
+
+std::optional<Mode> readMode(const QCommandLineParser &parser)
+{
+    if (!parser.isSet("mode"))
+        return std::nullopt;
+    for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking}) {
+        if (parser.value("mode").toStdString() == toString(mode))
+            return mode;
+    }
+    throw UsageError(Words::tr("--mode takes sync, worker or nonblocking."));
+}
+
+std::optional<Duration> readMilliseconds(const QCommandLineParser &parser, const QString &option)
+{
+    if (!parser.isSet(option))
+        return std::nullopt;
+    bool isNumber = false;
+    const int value = parser.value(option).toInt(&isNumber);
+    if (!isNumber || value < 0)
+        throw UsageError(Words::tr("--%1 takes a whole number of milliseconds.").arg(option));
+    return std::chrono::milliseconds(value);
+}
+
+QString readText(const QCommandLineParser &parser, const QString &option)
+{
+    if (parser.isSet(option) && parser.value(option).isEmpty())
+        throw UsageError(Words::tr("--%1 cannot be empty.").arg(option));
+    return parser.value(option);
+}
+
+const Syntax &checkSyntax(const QCommandLineParser &parser)
+{
+    // The word is not quoted back, since it may be a URL with a password in it.
+    const QStringList words = parser.positionalArguments();
+    const auto *syntax = std::ranges::find(syntaxes, words.value(0),
+                                           [](const Syntax &entry) { return QString(entry.word); });
+    if (syntax == syntaxes.end() || (syntax->command == Command::Window && !words.isEmpty()))
+        throw UsageError(
+            Words::tr("Unknown command. The commands are run, lesson, open and watch."));
+    const QString name =
+        words.isEmpty() ? Words::tr("The window") : "\"loopscope " + words.first() + u'"';
+    if (const qsizetype count = words.size() - 1;
+        !words.isEmpty() && (count < syntax->fewest || count > syntax->most))
+        throw UsageError(Words::tr("%1 takes %2.").arg(name, Words::tr(syntax->takes)));
+    for (const QString &option : parser.optionNames()) {
+        if (!QString(syntax->options).split(u' ').contains(option))
+            throw UsageError(Words::tr("%1 has no option --%2.").arg(name, option));
+    }
+    return *syntax;
+}
+
+} // namespace
+
+CommandLine CommandLine::parse(const QStringList &words)
+{
+    QCommandLineParser parser;
+    parser.addOptions({QCommandLineOption(QStringList{"h", "help"}),
+                       QCommandLineOption(QStringList{"v", "version"}), QCommandLineOption("json"),
+                       QCommandLineOption("headless")});
+    for (const char *name : {"mode", "news-url", "output", "cancel-after", "trace", "max-stall"})
+        parser.addOption({name, {}, "value"});
+    if (!parser.parse(words))
+        throw UsageError(parser.errorText());
+
+    CommandLine line;
+    if (parser.isSet("help") || parser.isSet("version")) {
+        line.command = parser.isSet("help") ? Command::Help : Command::Version;
+        return line;
+    }
+    line.command = checkSyntax(parser).command;
+    line.arguments = parser.positionalArguments().mid(1);
+    line.mode = readMode(parser);
+    line.cancelAfter = readMilliseconds(parser, "cancel-after");
+    line.maxStall = readMilliseconds(parser, "max-stall");
+    line.newsUrl = readText(parser, "news-url");
+    line.output = readText(parser, "output");
+    line.trace = readText(parser, "trace");
+    line.json = parser.isSet("json");
+    line.headless = parser.isSet("headless");
+    return line;
+}
+
+QString CommandLine::helpText()
+{
+    return Words::tr(R"(Loopscope shows a UI event loop at work.
+
+Usage:
+  loopscope [--mode MODE] [--news-url URL] [--trace FILE]
+      Open the window.
+  loopscope run hello|file|news|download [PATH|URL]
+            [--mode MODE] [--output PATH] [--cancel-after MS] [--trace FILE] [--json]
+      Run one task, with no display. Without a path or URL it uses the built-in demo.
+  loopscope lesson [NAME] [--json]
+      List the lessons, or run one with no display.
+  loopscope open TRACE
+      Open the window on a saved trace.
+  loopscope watch [--headless] [--max-stall MS] [--trace FILE] [--json] -- PROGRAM [ARGS...]
+      Start a Qt 6 program and show what stalls its main thread.
+
+Options:
+  --mode MODE        sync (on the UI thread), worker (the default) or nonblocking
+  --news-url URL     the feed that the News button fetches
+  --output PATH      the file or folder for a download (default: this folder)
+  --cancel-after MS  cancel the task after that many milliseconds
+  --trace FILE       save a trace at the end, for "loopscope open" or Perfetto
+  --json             print one JSON object, on failure too
+  --headless         open no window, and report when the program ends
+  --max-stall MS     exit with 1 if any stall was longer
+  -h, --help         show this text
+  -v, --version      show the version
+
+In place of a URL:
+  demo:slow, demo:stalling, demo:failing   the demo server's presets
+  times-rss[:SECTION]                      New York Times RSS
+  times[:SECTION]                          New York Times Top Stories; needs NYT_API_KEY
+
+Exit status: 0 success, 1 failure, 2 wrong usage, 130 cancelled.)");
+}
+
+} // namespace loopscope

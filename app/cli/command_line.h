@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/failure.h"
+
+#include <loopscope/event.h>
+
+#include <QStringList>
+
+#include <optional>
+
+namespace loopscope {
+
+class UsageError : public Failure {
+public:
+    using Failure::Failure;
+};
+
+struct CommandLine {
+    enum class Command : std::uint8_t { Window, Run, Lesson, Open, Watch, Help, Version };
+
+    /// Throws `UsageError`. `words` starts with the program's name.
+    static CommandLine parse(const QStringList &words);
+    static QString helpText();
+
+    bool needsDisplay() const
+    {
+        return command == Command::Window || command == Command::Open ||
+               (command == Command::Watch && !headless);
+    }
+
+    Command command = Command::Window;
+    QStringList arguments; ///< After the command.
+    std::optional<Mode> mode;
+    std::optional<Duration> cancelAfter;
+    std::optional<Duration> maxStall;
+    QString newsUrl;
+    QString output;
+    QString trace;
+    bool json = false;
+    bool headless = false;
+};
+
+} // namespace loopscope

@@ -1,0 +1,158 @@
+#include "app/session.h"
+#include "app/tasks/task.h"
+#include "commands.h"
+#include "interrupt.h"
+#include "loop/qt/thread_watcher.h"
+#include "terminal.h"
+#include "widgets/models/rate_meter.h"
+#include "widgets/models/wording.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace loopscope {
+
+namespace {
+
+struct RunTask {
+    Q_DECLARE_TR_FUNCTIONS(RunTask)
+};
+
+const Task &taskFor(const CommandLine &line)
+{
+    const QString name = line.arguments.first();
+    const Task *task = findTask(name);
+    if (!task) {
+        QStringList names;
+        for (const Task &known : allTasks())
+            names << known.info.name;
+        const bool quotable =
+            name.contains(QRegularExpression(R"(^[\w-]+$)")); // a URL may hold a password
+        throw UsageError(RunTask::tr("No handler found for %1. The tasks are %2.")
+                             .arg(quotable ? name : RunTask::tr("that"), names.join(", ")));
+    }
+    if (!line.output.isEmpty() && name != u"download")
+        throw UsageError(RunTask::tr("--output is for downloads only."));
+    if (line.arguments.size() > 1 && line.arguments.last().isEmpty())
+        throw UsageError(RunTask::tr("The path or URL is empty. Leave it out to use the demo."));
+    return *task;
+}
+
+ProgressCallback progressPrinter()
+{
+    return [rate = RateMeter(), next = TimePoint()](JobId, Progress progress) mutable {
+        if (const TimePoint now = Clock::now(); now >= next) {
+            next = now + std::chrono::milliseconds(500);
+            terminal::printProgress(Wording::progress(progress, rate.sample(now, progress.done)));
+        }
+    };
+}
+
+QJsonObject toJson(const Task &task, const Result &result)
+{
+    const TaskResult details = taskResultOf(result);
+    QJsonObject json{{"job", QString::fromStdString(jobName(task.key, result.id))},
+                     {"mode", toString(result.mode).data()},
+                     {"outcome", toString(result.outcome).data()},
+                     {"blocked_ms", toMilliseconds(result.blocked)},
+                     {"waited_ms", toMilliseconds(result.waited)},
+                     {"total_ms", toMilliseconds(result.total)},
+                     {"text", details.text},
+                     {"error", QString::fromStdString(result.error)}};
+    if (task.info.name == u"news") {
+        QJsonArray stories;
+        for (const Story &story : details.stories) {
+            stories.append(QJsonObject{{"title", story.title},
+                                       {"byline", story.byline},
+                                       {"url", story.url.toString(QUrl::FullyEncoded)},
+                                       {"date", story.date.toString(Qt::ISODate)}});
+        }
+        json.insert(u"stories", stories);
+        json.insert(u"attribution", details.attribution);
+    }
+    if (task.info.name == u"download")
+        json.insert(u"path", details.path);
+    return json;
+}
+
+void printText(const TaskResult &details)
+{
+    if (details.stories.isEmpty() && !details.text.isEmpty())
+        terminal::print(details.text);
+    for (const Story &story : details.stories) {
+        const QString date =
+            story.date.isValid() ? story.date.date().toString(Qt::ISODate) : RunTask::tr("no date");
+        terminal::print(story.headline() + "\n    " + date + "  " +
+                        story.url.toString(QUrl::FullyEncoded));
+    }
+    if (!details.attribution.isEmpty())
+        terminal::print(details.attribution);
+}
+
+void report(const CommandLine &line, const Task &task, const Result &result,
+            const QString &traceError)
+{
+    terminal::printProgress({});
+    const QString error =
+        result.outcome == Outcome::Failed ? QString::fromStdString(result.error) : QString();
+    for (const QString &message : {error, traceError}) {
+        if (!message.isEmpty())
+            terminal::printError(message);
+    }
+    if (line.json) {
+        QJsonObject json = toJson(task, result);
+        json.insert(u"error", error.isEmpty() ? traceError : error);
+        terminal::printJson(json);
+        return;
+    }
+    printText(taskResultOf(result));
+    terminal::printError(RunTask::tr("%1 %2 in %3 mode: blocked %4, waited %5, total %6")
+                             .arg(QString::fromStdString(jobName(task.key, result.id)),
+                                  toString(result.outcome).data(), toString(result.mode).data(),
+                                  Wording::duration(result.blocked),
+                                  Wording::duration(result.waited),
+                                  Wording::duration(result.total)));
+}
+
+} // namespace
+
+int runTask(const CommandLine &line)
+{
+    const Task &task = taskFor(line);
+    Session session;
+    const ThreadWatcher watcher(session.trace()->recorder());
+
+    // Ready before the job is, so that no signal is missed. The session's first job is number 0.
+    std::atomic<bool> interrupted = false;
+    const auto cancel = [&] { session.loop().cancel(JobId{0}); };
+    const Interrupt interrupt(
+        [&](int) {
+            interrupted = true;
+            cancel();
+        },
+        line.cancelAfter);
+
+    Result result;
+    const TaskRequest request{.task = task.info.name,
+                              .target = line.arguments.value(1),
+                              .mode = line.mode.value_or(Mode::Worker),
+                              .output = line.output};
+    session.loop().dispatch(
+        eventFor(request),
+        [&](const Result &ended) {
+            result = ended;
+            QCoreApplication::quit();
+        },
+        task.lengthy ? progressPrinter() : nullptr);
+    if (interrupted)
+        cancel();
+    QCoreApplication::exec();
+
+    const QString traceError = saveTraceIfAsked(line, *session.trace());
+    report(line, task, result, traceError);
+    if (result.outcome == Outcome::Cancelled)
+        return Cancelled;
+    return result.outcome == Outcome::Succeeded && traceError.isEmpty() ? Success : Failed;
+}
+
+} // namespace loopscope

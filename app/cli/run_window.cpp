@@ -1,0 +1,52 @@
+#include "app/desktop.h"
+#include "app/settings.h"
+#include "app/trace_file.h"
+#include "commands.h"
+#include "interrupt.h"
+
+#include <QApplication>
+
+namespace loopscope {
+
+int runWindow(const CommandLine &line)
+{
+    QApplication::setStyle("Fusion"); // the theme is made for it
+    QApplication::setDesktopFileName(LOOPSCOPE_APP_ID);
+    QApplication::setWindowIcon(QIcon(":/icon.png"));
+
+    Preferences preferences = loadPreferences();
+    preferences.mode = line.mode.value_or(preferences.mode);
+    if (!line.newsUrl.isEmpty()) {
+        preferences.newsSource = "url";
+        preferences.newsUrl = line.newsUrl;
+    }
+    Desktop desktop(preferences);
+    // A job that holds the UI thread is cancelled first, or the request to quit would not be heard.
+    const Interrupt interrupt([&runner = desktop.runner()](int) {
+        QMetaObject::invokeMethod(
+            qApp, [] { QApplication::exit(Cancelled); }, Qt::QueuedConnection);
+        runner.session().loop().cancel(runner.session().trace()->read([](const Trace &trace) {
+            return trace.jobOnUiThread() ? trace.jobOnUiThread()->id : Span::noJob;
+        }));
+    });
+
+    std::shared_ptr<WatchedProgram> watched;
+    if (line.command == CommandLine::Command::Open)
+        desktop.showSaved(std::make_shared<SharedTrace>(loadTrace(line.arguments.first())),
+                          line.arguments.first());
+    else if (line.command == CommandLine::Command::Watch)
+        watched = desktop.watch(line.arguments);
+    desktop.window().show();
+    const int status = QApplication::exec();
+
+    savePreferences(desktop.window().preferences());
+    desktop.runner().session().loop().shutdown();
+    if (watched)
+        return reportWatch(line, *watched);
+    if (const QString error = saveTraceIfAsked(line, *desktop.runner().session().trace());
+        !error.isEmpty())
+        throw Failure(error);
+    return status;
+}
+
+} // namespace loopscope

@@ -1,0 +1,143 @@
+#include "desktop.h"
+
+#include "failure.h"
+#include "tasks/task.h"
+#include "trace_file.h"
+#include "widgets/lesson_view.h"
+
+#include <QFileInfo>
+
+namespace loopscope {
+
+namespace {
+
+template <class Whole, class Part>
+QList<Part> partsOf(const std::vector<Whole> &wholes, Part Whole::*part)
+{
+    QList<Part> parts;
+    for (const Whole &whole : wholes)
+        parts << whole.*part;
+    return parts;
+}
+
+} // namespace
+
+Desktop::Desktop(const Preferences &preferences)
+    : m_watcher(m_runner.session().trace()->recorder()),
+      m_window(partsOf(allTasks(), &Task::info), partsOf(allLessons(), &Lesson::text),
+               m_runner.session().trace(), preferences)
+{
+    m_files.setMaxThreadCount(1);
+    connectLoop();
+    connect(&m_window, &MainWindow::openRequested, this, &Desktop::open);
+    connect(&m_window, &MainWindow::saveRequested, this, &Desktop::save);
+    connect(&m_window, &MainWindow::otherTraceClosed, this, [this] { m_watched.reset(); });
+    connect(&m_window, &MainWindow::watchRequested, this, [this](const QStringList &command) {
+        try {
+            watch(command);
+        } catch (const Failure &failure) {
+            m_window.showError(failure.what());
+        }
+    });
+    connect(&m_window.lessonView(), &LessonView::runRequested, this, &Desktop::runLesson);
+    connect(&m_window.lessonView(), &LessonView::stopRequested, this,
+            [this] { m_lessonRun.reset(); });
+}
+
+Desktop::~Desktop()
+{
+    m_runner.session().loop().shutdown(); // while the window can still take the results
+}
+
+void Desktop::connectLoop()
+{
+    Loop *loop = &m_runner.session().loop();
+    connect(&m_window, &MainWindow::taskRequested, this, [this](const TaskRequest &request) {
+        m_runner.submit(request, m_inputClock.inputTime());
+    });
+    connect(&m_window, &MainWindow::rerunRequested, this, [this](JobId job) {
+        if (!m_runner.rerunOnWorker(job))
+            m_window.showNotice(tr("That job is too old to run again"));
+    });
+    connect(&m_window, &MainWindow::cancelRequested, this,
+            [loop](JobId job) { loop->cancel(job); });
+    connect(&m_window, &MainWindow::pauseRequested, this,
+            [loop](bool paused) { paused ? loop->pause() : loop->resume(); });
+    connect(&m_window, &MainWindow::stepRequested, this, [loop] { loop->step(); });
+
+    connect(&m_runner, &TaskRunner::accepted, &m_window, &MainWindow::jobAccepted);
+    connect(&m_runner, &TaskRunner::progressed, &m_window, &MainWindow::jobProgressed);
+    connect(&m_runner, &TaskRunner::ended, &m_window, &MainWindow::jobEnded);
+}
+
+void Desktop::open(const QString &path)
+{
+    m_window.showNotice(tr("Opening %1…").arg(QFileInfo(path).fileName()));
+    inBackground([this, path] {
+        return [this, path, trace = std::make_shared<SharedTrace>(loadTrace(path))] {
+            showSaved(trace, path);
+        };
+    });
+}
+
+void Desktop::showSaved(std::shared_ptr<SharedTrace> trace, const QString &path)
+{
+    m_watched.reset();
+    m_window.showNotice({});
+    m_window.showOtherTrace(std::move(trace), tr("This is the saved trace %1.").arg(path));
+}
+
+void Desktop::save(const QString &path)
+{
+    m_window.showNotice(tr("Saving %1…").arg(QFileInfo(path).fileName()));
+    inBackground([this, path, trace = m_window.shownTrace()] {
+        saveTrace(trace->read(&Trace::records), path);
+        return [this, path] { m_window.showNotice(tr("Saved %1").arg(path)); };
+    });
+}
+
+void Desktop::inBackground(std::function<std::function<void()>()> work)
+{
+    m_files.start([this, work = std::move(work)] {
+        std::function<void()> next;
+        try {
+            next = work();
+        } catch (const std::exception &error) {
+            next = [this, message = QString(error.what())] { m_window.showError(message); };
+        }
+        QMetaObject::invokeMethod(this, next, Qt::QueuedConnection);
+    });
+}
+
+std::shared_ptr<WatchedProgram> Desktop::watch(const QStringList &command)
+{
+    m_watched = std::make_shared<WatchedProgram>(command);
+    m_window.showOtherTrace(m_watched->trace(), m_watched->status());
+    connect(m_watched.get(), &WatchedProgram::statusChanged, this, [this] {
+        if (m_watched)
+            m_window.setBanner(m_watched->status());
+    });
+    return m_watched;
+}
+
+void Desktop::runLesson(int index, Half half)
+{
+    const Lesson &lesson = allLessons().at(static_cast<std::size_t>(index));
+    m_lessonRun.reset();
+    m_lessonRun = std::make_unique<LessonRun>(
+        lesson, half, m_watcher, [this, &lesson, half](const QString &error) {
+            const std::shared_ptr<SharedTrace> trace = std::exchange(m_lessonRun, nullptr)->trace();
+            LessonView &view = m_window.lessonView();
+            if (!error.isEmpty()) {
+                view.runFailed(half, error);
+                return;
+            }
+            if (half == Problem)
+                m_problemTrace = trace;
+            view.runFinished(half, trace->read(lesson.measure),
+                             half == Fix ? verdictOf(lesson, *m_problemTrace, *trace) : QString());
+        });
+    m_window.lessonView().runStarted(half, m_lessonRun->trace());
+}
+
+} // namespace loopscope

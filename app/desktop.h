@@ -1,0 +1,50 @@
+#pragma once
+
+#include "input_clock.h"
+#include "lessons/lesson_run.h"
+#include "loop/qt/thread_watcher.h"
+#include "task_runner.h"
+#include "watched_program.h"
+#include "widgets/main_window.h"
+
+#include <QThreadPool>
+
+#include <memory>
+
+namespace loopscope {
+
+/// The windowed program: it owns the loop, the window and what else is running, and wires them up.
+class Desktop : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Desktop(const Preferences &preferences);
+    ~Desktop() override;
+
+    MainWindow &window() { return m_window; }
+    TaskRunner &runner() { return m_runner; }
+
+    /// These two read and write on another thread, and tell the user how it went.
+    void open(const QString &path);
+    void save(const QString &path);
+    void showSaved(std::shared_ptr<SharedTrace> trace, const QString &path);
+    /// Throws `Failure` if the program cannot be started.
+    std::shared_ptr<WatchedProgram> watch(const QStringList &command);
+
+private:
+    void connectLoop();
+    void runLesson(int index, Half half);
+    /// `work` runs on another thread and gives what is then to run on this one.
+    void inBackground(std::function<std::function<void()>()> work);
+
+    TaskRunner m_runner;
+    ThreadWatcher m_watcher;
+    InputClock m_inputClock;
+    MainWindow m_window;
+    std::shared_ptr<WatchedProgram> m_watched;
+    std::unique_ptr<LessonRun> m_lessonRun;
+    std::shared_ptr<SharedTrace> m_problemTrace;
+    QThreadPool m_files; // not our loop's workers: a pause must not hold a save back
+};
+
+} // namespace loopscope

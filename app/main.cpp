@@ -1,0 +1,84 @@
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "process.h"
+#include "trace_file.h"
+
+#include <QApplication>
+
+#include <cstdlib>
+#include <memory>
+
+using namespace loopscope;
+
+namespace {
+
+using Command = CommandLine::Command;
+
+// Qt aborts if it finds no display, and this handler is the only way to have a word first.
+std::unique_ptr<QCoreApplication> connectToDisplay(int &argc, char **argv)
+{
+    static QStringList reasons;
+    const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &, const QString &text) {
+            if (type != QtFatalMsg) {
+                reasons << text;
+                return;
+            }
+            terminal::printError(QCoreApplication::translate(
+                                     "main",
+                                     "Cannot open a window: %1\nWith no display, try \"loopscope "
+                                     "run\", \"loopscope lesson\" or "
+                                     "\"loopscope watch --headless\". See \"loopscope --help\".")
+                                     .arg(reasons.value(0, text).trimmed()));
+            std::_Exit(Failed);
+        });
+    auto application = std::make_unique<QApplication>(argc, argv);
+    qInstallMessageHandler(usual);
+    return application;
+}
+
+int execute(const CommandLine &line, char **argv)
+{
+    if (line.command == Command::Help || line.command == Command::Version) {
+        terminal::print(line.command == Command::Help ? CommandLine::helpText()
+                                                      : "loopscope " LOOPSCOPE_VERSION);
+        return Success;
+    }
+    if (!line.trace.isEmpty())
+        requireTraceWritable(line.trace);
+
+    prepareProcess();
+    int argc = 1; // Qt must not take a watched program's options for its own
+    const auto application = line.needsDisplay() ? connectToDisplay(argc, argv)
+                                                 : std::make_unique<QCoreApplication>(argc, argv);
+    QCoreApplication::setApplicationVersion(LOOPSCOPE_VERSION);
+    if (line.needsDisplay())
+        return runWindow(line);
+    if (line.command == Command::Run)
+        return runTask(line);
+    return line.command == Command::Lesson ? runLesson(line) : runHeadlessWatch(line);
+}
+
+int fail(const QStringList &words, const QString &message, ExitStatus status)
+{
+    terminal::printError(status == WrongUsage ? message + QCoreApplication::translate(
+                                                              "main", " See \"loopscope --help\".")
+                                              : message);
+    if (words.mid(0, words.indexOf("--")).contains("--json"))
+        terminal::printJson({{"outcome", "failed"}, {"error", message}});
+    return status;
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const QStringList words(argv, argv + argc);
+    try {
+        return execute(CommandLine::parse(words), argv);
+    } catch (const UsageError &error) {
+        return fail(words, error.what(), WrongUsage);
+    } catch (const std::exception &error) {
+        return fail(words, error.what(), Failed);
+    }
+}

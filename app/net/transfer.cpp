@@ -1,0 +1,200 @@
+#include "transfer.h"
+
+#include "app/failure.h"
+#include "http_errors.h"
+#include "url.h"
+
+namespace loopscope {
+
+namespace {
+
+constexpr long receiveBufferSize = 512L * 1024;
+constexpr qsizetype maxErrorBody = 16L * 1024;
+constexpr qsizetype maxMessageLength = 500;
+
+double toSeconds(Duration time)
+{
+    return std::chrono::duration<double>(time).count();
+}
+
+} // namespace
+
+void initializeNetworking()
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
+template <class T> T Transfer::info(CURLINFO which) const
+{
+    T value{};
+    curl_easy_getinfo(m_easy.get(), which, &value);
+    return value;
+}
+
+Transfer::Transfer(const Exchange &exchange)
+    : m_request(exchange.request), m_receiver(*exchange.receiver),
+      m_multi(curl_multi_init(), &curl_multi_cleanup), m_easy(curl_easy_init(), &curl_easy_cleanup)
+{
+    if (!m_multi || !m_easy)
+        throw Failure(tr("libcurl could not start a request."));
+    configure();
+}
+
+Transfer::~Transfer()
+{
+    curl_multi_remove_handle(m_multi.get(), m_easy.get());
+}
+
+void Transfer::configure()
+{
+    const auto set = [this](CURLoption option, auto value) {
+        curl_easy_setopt(m_easy.get(), option, value);
+    };
+    set(CURLOPT_URL, m_request.url.toEncoded().constData());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_FOLLOWLOCATION, m_request.followRedirects ? 1L : 0L);
+    set(CURLOPT_MAXREDIRS, HttpErrors::maxRedirects);
+    set(CURLOPT_USERAGENT, "Loopscope/" LOOPSCOPE_VERSION);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_BUFFERSIZE, receiveBufferSize);
+    set(CURLOPT_ERRORBUFFER, m_errorText.data());
+    set(CURLOPT_WRITEFUNCTION, &Transfer::onData);
+    set(CURLOPT_WRITEDATA, this);
+#if LIBCURL_VERSION_NUM >= 0x075700
+    set(CURLOPT_QUICK_EXIT, 1L); // or a cancel would wait for a name lookup to end
+#endif
+    if (m_request.acceptCompressed)
+        set(CURLOPT_ACCEPT_ENCODING, "");
+    if (m_request.bypassProxy)
+        set(CURLOPT_PROXY, "");
+    // The variables that the curl program honours and the library does not.
+    for (const char *variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
+        if (const QByteArray path = qgetenv(variable); !path.isEmpty())
+            set(CURLOPT_CAINFO, path.constData());
+    }
+}
+
+void Transfer::start()
+{
+    curl_multi_add_handle(m_multi.get(), m_easy.get());
+}
+
+bool Transfer::advance(CURLMcode code, Job &job)
+{
+    if (m_receiverError)
+        std::rethrow_exception(m_receiverError);
+    if (code != CURLM_OK)
+        fail(HttpErrors::forCode(host(), CURLE_FAILED_INIT, curl_multi_strerror(code)));
+    if (m_bodyBegun)
+        job.report(m_progress);
+
+    int queued = 0;
+    if (const CURLMsg *message = curl_multi_info_read(m_multi.get(), &queued)) {
+        conclude(message->data.result);
+        return true;
+    }
+    const TimePoint now = Clock::now();
+    const TimeLimits &limits = m_request.limits;
+    if (limits.total && now >= m_start + *limits.total)
+        fail(tr("Stopped after %1 s, the limit on the UI thread. Try it on a worker.")
+                 .arg(toSeconds(*limits.total)));
+    if (now >= m_lastHeard + limits.silence)
+        fail(tr("The transfer stalled: %1 sent nothing for %2 s.")
+                 .arg(host(), QString::number(toSeconds(limits.silence))));
+    return false;
+}
+
+TimePoint Transfer::deadline() const
+{
+    const TimeLimits &limits = m_request.limits;
+    return std::min(m_lastHeard + limits.silence,
+                    limits.total ? m_start + *limits.total : TimePoint::max());
+}
+
+std::size_t Transfer::onData(char *data, std::size_t size, std::size_t count, void *self)
+{
+    auto *transfer = static_cast<Transfer *>(self);
+    try {
+        transfer->receive({data, static_cast<qsizetype>(size * count)});
+    } catch (...) {
+        transfer->m_receiverError = std::current_exception();
+        return 0;
+    }
+    return transfer->m_errorBody.size() < maxErrorBody ? size * count : 0;
+}
+
+void Transfer::receive(QByteArrayView data)
+{
+    if (m_bodyBegun || statusIsSuccess()) {
+        beginBody();
+        m_receiver.write(data);
+        m_progress.done += data.size();
+    } else {
+        m_errorBody += data;
+    }
+    m_lastHeard = Clock::now(); // after the write, since a slow disk is not the server's silence
+}
+
+void Transfer::beginBody()
+{
+    if (std::exchange(m_bodyBegun, true))
+        return;
+    HttpHead head{currentUrl(), std::nullopt, header("Content-Disposition")};
+    // The length of a compressed body says nothing of what the receiver gets.
+    const bool unpacked = m_request.acceptCompressed && !header("Content-Encoding").isEmpty();
+    if (const auto length = info<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+        length >= 0 && !unpacked)
+        head.length = length;
+    m_progress.total = head.length.value_or(0);
+    m_receiver.begin(head);
+}
+
+bool Transfer::statusIsSuccess() const
+{
+    const auto status = info<long>(CURLINFO_RESPONSE_CODE);
+    return status / 100 == 2 && status != 206;
+}
+
+void Transfer::conclude(CURLcode code)
+{
+    // An error status says more than the trouble that its body met.
+    const auto status = info<long>(CURLINFO_RESPONSE_CODE);
+    if (status >= 400 || (code == CURLE_OK && !statusIsSuccess()))
+        fail(HttpErrors::forStatus(host(), status, m_errorBody, !header("Location").isEmpty()));
+
+    if (code != CURLE_OK) {
+        QString detail = m_errorText[0] != '\0' ? m_errorText.data() : curl_easy_strerror(code);
+        if (const auto error = info<long>(CURLINFO_OS_ERRNO);
+            code == CURLE_COULDNT_CONNECT && error != 0)
+            detail = qt_error_string(static_cast<int>(error)) + " (" + detail + ')';
+        fail(HttpErrors::forCode(host(), code, detail));
+    }
+    beginBody(); // an empty body has not begun yet
+}
+
+void Transfer::fail(const QString &message) const
+{
+    // Redacted before it is cut, or half a secret could slip through.
+    throw Failure(Secrets(m_request.url).redact(message).left(maxMessageLength));
+}
+
+QUrl Transfer::currentUrl() const
+{
+    const QUrl url = QUrl::fromEncoded(info<const char *>(CURLINFO_EFFECTIVE_URL));
+    return isWebUrl(url) ? url : m_request.url;
+}
+
+QString Transfer::host() const
+{
+    return currentUrl().adjusted(QUrl::RemoveUserInfo).authority();
+}
+
+QByteArray Transfer::header(const char *name) const
+{
+    curl_header *found = nullptr;
+    const CURLHcode code = curl_easy_header(m_easy.get(), name, 0, CURLH_HEADER, -1, &found);
+    return code == CURLHE_OK ? QByteArray(found->value) : QByteArray();
+}
+
+} // namespace loopscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "exchange.h"
+
+#include <QCoreApplication>
+
+#include <curl/curl.h>
+
+#include <array>
+#include <exception>
+#include <memory>
+
+namespace loopscope {
+
+/// One exchange in libcurl's hands, whoever drives it.
+///
+/// Each has a multi handle to itself. That lets a cancel wake it at once, and in non-blocking mode
+/// it makes every socket and timer belong to exactly one job.
+class Transfer {
+    Q_DECLARE_TR_FUNCTIONS(Transfer)
+
+public:
+    explicit Transfer(const Exchange &exchange);
+    Transfer(const Transfer &) = delete;
+    Transfer &operator=(const Transfer &) = delete;
+    ~Transfer();
+
+    CURLM *multi() const { return m_multi.get(); }
+    void start();
+    /// Call after each time libcurl has worked, and at `deadline()`. Reports progress.
+    /// True once the receiver has the whole body; throws `Failure` if it never will.
+    bool advance(CURLMcode code, Job &job);
+    /// When a time limit will pass if nothing arrives.
+    TimePoint deadline() const;
+
+private:
+    static std::size_t onData(char *data, std::size_t size, std::size_t count, void *self);
+    void configure();
+    void receive(QByteArrayView data);
+    void beginBody();
+    bool statusIsSuccess() const;
+    void conclude(CURLcode code);
+    [[noreturn]] void fail(const QString &message) const;
+    QUrl currentUrl() const;
+    QString host() const;
+    QByteArray header(const char *name) const;
+    template <class T> T info(CURLINFO which) const;
+
+    const HttpRequest m_request;
+    Receiver &m_receiver;
+    std::array<char, CURL_ERROR_SIZE> m_errorText{};
+    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> m_multi;
+    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> m_easy;
+    const TimePoint m_start = Clock::now();
+    TimePoint m_lastHeard = m_start;
+    bool m_bodyBegun = false;
+    Progress m_progress;
+    QByteArray m_errorBody;
+    std::exception_ptr m_receiverError; // kept, since nothing may be thrown through libcurl
+};
+
+} // namespace loopscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/net/demo_server.h"
+#include "loop/trace/shared_trace.h"
+
+#include <loopscope/loop.h>
+#include <loopscope/qt_driver.h>
+
+#include <memory>
+
+namespace loopscope {
+
+/// A recorded loop on Qt's main thread that knows every task, and the demo server for them.
+/// The window, `loopscope run` and each half of a lesson have one.
+class Session {
+public:
+    explicit Session(LoopOptions options = {});
+
+    Loop &loop() { return m_loop; }
+    const std::shared_ptr<SharedTrace> &trace() const { return m_trace; }
+
+private:
+    // Destroyed from the bottom up: the loop shuts down while all that its jobs use is still there.
+    std::shared_ptr<SharedTrace> m_trace = std::make_shared<SharedTrace>();
+    QtDriver m_driver;
+    DemoServer m_demo;
+    Loop m_loop;
+};
+
+} // namespace loopscope

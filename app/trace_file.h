@@ -1,0 +1,17 @@
+#pragma once
+
+#include "loop/trace/records.h"
+
+#include <QString>
+
+namespace loopscope {
+
+/// Both take seconds for a large trace, so the window calls them on another thread.
+/// Both throw `Failure`, naming the file and the cause.
+void saveTrace(const Records &records, const QString &path);
+Records loadTrace(const QString &path);
+
+/// Throws now if `saveTrace()` could not write there, so that a long run is not lost at its end.
+void requireTraceWritable(const QString &path);
+
+} // namespace loopscope

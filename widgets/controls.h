@@ -1,0 +1,36 @@
+#pragma once
+
+// Small makers for the controls that every panel uses. Roles are styled in theme.cpp.
+
+#include <QString>
+
+class QFrame;
+class QLabel;
+class QPushButton;
+class QTableView;
+class QAbstractItemModel;
+class QWidget;
+
+namespace loopscope {
+
+/// It never takes its text for markup. `role` is "heading", "note", "error" or none.
+QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
+/// Wraps its words, and never widens its panel.
+QLabel *makeParagraph(const QString &text = {}, const char *role = nullptr);
+/// `name` is the object name, by which tests and stall reports know it.
+QPushButton *makeButton(const QString &text, const QString &name);
+QTableView *makeTable(QAbstractItemModel *model, const QString &name,
+                      const QString &accessibleName);
+/// A rounded surface around `content`.
+QFrame *makeCard(QWidget *content, int margin = 4);
+void setRole(QWidget *widget, const char *role);
+
+template <class Widget>
+Widget *named(Widget *widget, const QString &name, const QString &accessibleName)
+{
+    widget->setObjectName(name);
+    widget->setAccessibleName(accessibleName);
+    return widget;
+}
+
+} // namespace loopscope

@@ -1,0 +1,90 @@
+#include "live_surface.h"
+
+#include "threaded_window.h"
+
+#include <QApplication>
+#include <QEvent>
+
+namespace loopscope {
+
+LiveSurface::LiveSurface()
+{
+    setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void LiveSurface::setPicture(Picture picture)
+{
+    m_picture = std::move(picture);
+    if (m_window)
+        m_window->setPicture(m_picture, canvas());
+    else
+        update();
+}
+
+Canvas LiveSurface::canvas() const
+{
+    return {rect(), Colors::of(QApplication::palette()), font(), drawsThroughFreezes()};
+}
+
+bool LiveSurface::event(QEvent *event)
+{
+    switch (event->type()) {
+    case QEvent::Show:
+        if (!std::exchange(m_threadTried, true) && ThreadedWindow::isSupported())
+            startThread();
+        if (!m_window)
+            m_poll.start(static_cast<int>(frameInterval.count()), this);
+        break;
+    case QEvent::Hide:
+        m_poll.stop();
+        break;
+    case QEvent::Resize:
+        if (m_container)
+            m_container->setGeometry(rect());
+        break;
+    case QEvent::FontChange:
+    case QEvent::PaletteChange:
+    case QEvent::StyleChange:
+        setPicture(m_picture);
+        break;
+    default:
+        break;
+    }
+    return QWidget::event(event);
+}
+
+void LiveSurface::paintEvent(QPaintEvent * /*event*/)
+{
+    // With a thread, this shows only for a moment while resizing.
+    QPainter painter(this);
+    (m_window ? Picture{} : m_picture).draw(painter, canvas());
+}
+
+void LiveSurface::timerEvent(QTimerEvent * /*event*/)
+{
+    if (m_picture.hasChanged(m_seen))
+        update();
+}
+
+void LiveSurface::startThread()
+{
+    m_window = new ThreadedWindow;
+    connect(m_window, &ThreadedWindow::failed, this, &LiveSurface::fallBackToWidget,
+            Qt::QueuedConnection);
+    m_container = createWindowContainer(m_window, this);
+    m_container->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_container->setFocusPolicy(Qt::NoFocus);
+    m_container->setGeometry(rect());
+    m_container->show();
+    setPicture(m_picture);
+}
+
+void LiveSurface::fallBackToWidget()
+{
+    m_window = nullptr;
+    delete std::exchange(m_container, nullptr);
+    m_poll.start(static_cast<int>(frameInterval.count()), this);
+    update();
+}
+
+} // namespace loopscope

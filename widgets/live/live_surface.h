@@ -1,0 +1,41 @@
+#pragma once
+
+#include "picture.h"
+
+#include <QBasicTimer>
+#include <QWidget>
+
+namespace loopscope {
+
+class ThreadedWindow;
+
+/// Keeps a picture up to date: from its own thread where it can, and as a plain widget otherwise.
+class LiveSurface : public QWidget {
+    Q_OBJECT
+
+public:
+    LiveSurface();
+
+    bool drawsThroughFreezes() const { return m_window != nullptr; }
+
+protected:
+    void setPicture(Picture picture);
+    Canvas canvas() const;
+
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void timerEvent(QTimerEvent *event) override;
+
+private:
+    void startThread();
+    void fallBackToWidget();
+
+    Picture m_picture;
+    ThreadedWindow *m_window = nullptr;
+    QWidget *m_container = nullptr;
+    bool m_threadTried = false;
+    QBasicTimer m_poll;
+    std::uint64_t m_seen = 0;
+};
+
+} // namespace loopscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "loop/trace/shared_trace.h"
+#include "widgets/colors.h"
+
+#include <QFont>
+#include <QPainter>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace loopscope {
+
+/// What a picture needs to know of the place where it is drawn.
+struct Canvas {
+    QRectF area;
+    Colors colors;
+    QFont font;
+    bool drawsThroughFreezes = false;
+
+    QFont scaledFont(double factor, bool bold = false) const
+    {
+        QFont scaled = font;
+        scaled.setPointSizeF(QFontInfo(font).pointSizeF() * factor);
+        scaled.setBold(bold);
+        return scaled;
+    }
+    /// The unit of all layout, so that pictures grow with the text.
+    double em() const { return QFontMetricsF(font).height(); }
+};
+
+/// Something drawn from traces, on any thread. `paint` holds all else that it needs by value, so
+/// the UI thread changes a picture by making a new one.
+struct Picture {
+    std::vector<std::shared_ptr<SharedTrace>> traces;
+    std::function<void(QPainter &, const Canvas &)> paint;
+
+    /// Whether the traces would look different from when `seen` was last updated by this call.
+    bool hasChanged(std::uint64_t &seen) const
+    {
+        std::uint64_t revision = 0;
+        bool moving = false;
+        for (const auto &trace : traces) {
+            trace->read([&](const Trace &current) {
+                revision += current.revision();
+                moving = moving || current.isMoving();
+            });
+        }
+        return std::exchange(seen, revision) != revision || moving;
+    }
+
+    void draw(QPainter &painter, const Canvas &canvas) const
+    {
+        painter.fillRect(canvas.area, canvas.colors.surface);
+        painter.setFont(canvas.font);
+        painter.setRenderHint(QPainter::Antialiasing);
+        if (paint)
+            paint(painter, canvas);
+    }
+};
+
+/// Pictures are redrawn this often while their traces change.
+constexpr std::chrono::milliseconds frameInterval(30);
+
+/// One line, cut short with an ellipsis if it must be.
+inline void drawLine(QPainter &painter, const QRectF &box, const QString &text, const QColor &color,
+                     Qt::Alignment alignment = Qt::AlignLeft)
+{
+    painter.setPen(color);
+    painter.drawText(box, (alignment | Qt::AlignVCenter).toInt() | Qt::TextSingleLine,
+                     QFontMetricsF(painter.font()).elidedText(text, Qt::ElideRight, box.width()));
+}
+
+inline void fillRounded(QPainter &painter, const QRectF &box, const QBrush &brush, double radius)
+{
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(brush);
+    painter.drawRoundedRect(box, radius, radius);
+}
+
+} // namespace loopscope

@@ -1,0 +1,168 @@
+#include "threaded_window.h"
+
+#include <QGuiApplication>
+#include <QImage>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+#include <QOpenGLTextureBlitter>
+#include <QPlatformSurfaceEvent>
+
+namespace loopscope {
+
+namespace {
+
+/// Shows images in a window. It belongs to the thread that makes it.
+class Presenter {
+public:
+    explicit Presenter(QWindow &window) : m_window(window)
+    {
+        m_context.setFormat(window.requestedFormat());
+        m_ready = m_context.create() && m_context.makeCurrent(&window) && m_blitter.create();
+        if (!m_ready)
+            return;
+        QOpenGLFunctions &gl = *m_context.functions();
+        GLuint texture = 0; // goes with the context
+        gl.glGenTextures(1, &texture);
+        gl.glBindTexture(GL_TEXTURE_2D, texture);
+        for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+            gl.glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+        for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            gl.glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+        m_texture = texture;
+        m_blitter.setRedBlueSwizzle(true); // QPainter is fastest in BGRA
+    }
+
+    bool isReady() const { return m_ready; }
+
+    void show(const QImage &image)
+    {
+        if (!m_context.makeCurrent(&m_window))
+            return;
+        QOpenGLFunctions &gl = *m_context.functions();
+        gl.glViewport(0, 0, image.width(), image.height());
+        gl.glBindTexture(GL_TEXTURE_2D, m_texture);
+        gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, image.width(), image.height(), 0, GL_RGBA,
+                        GL_UNSIGNED_BYTE, image.constBits());
+        m_blitter.bind();
+        m_blitter.blit(m_texture, QMatrix4x4(), QOpenGLTextureBlitter::OriginTopLeft);
+        m_blitter.release();
+        m_context.swapBuffers(&m_window);
+    }
+
+private:
+    QWindow &m_window;
+    QOpenGLContext m_context;
+    QOpenGLTextureBlitter m_blitter;
+    GLuint m_texture = 0;
+    bool m_ready = false;
+};
+
+} // namespace
+
+bool ThreadedWindow::isSupported()
+{
+    static const bool supported =
+        QGuiApplication::platformName() == u"xcb" && QOpenGLContext::supportsThreadedOpenGL();
+    return supported;
+}
+
+ThreadedWindow::ThreadedWindow()
+{
+    setSurfaceType(OpenGLSurface);
+    // The mouse goes to the widget beneath, which then needs no second way to hear it.
+    setFlags(Qt::WindowTransparentForInput | Qt::WindowDoesNotAcceptFocus);
+    QSurfaceFormat plain;
+    plain.setSwapInterval(0); // we keep our own pace, and must never wait for a hidden window
+    setFormat(plain);
+}
+
+ThreadedWindow::~ThreadedWindow()
+{
+    stopThread();
+}
+
+void ThreadedWindow::setPicture(Picture picture, Canvas canvas)
+{
+    changeOrders([&](Orders &orders) {
+        orders.picture = std::move(picture);
+        orders.canvas = std::move(canvas);
+    });
+}
+
+bool ThreadedWindow::event(QEvent *event)
+{
+    if (event->type() == QEvent::Expose || event->type() == QEvent::Resize) {
+        changeOrders([this](Orders &orders) {
+            orders.size = size();
+            orders.pixelRatio = devicePixelRatio();
+            orders.visible = isExposed();
+            orders.stop = false;
+        });
+        if (isExposed() && !m_thread) {
+            m_thread.reset(QThread::create(&ThreadedWindow::drawUntilStopped, this));
+            m_thread->setObjectName("live panel");
+            m_thread->start();
+        }
+    } else if (event->type() == QEvent::PlatformSurface &&
+               static_cast<QPlatformSurfaceEvent *>(event)->surfaceEventType() ==
+                   QPlatformSurfaceEvent::SurfaceAboutToBeDestroyed) {
+        stopThread();
+    }
+    return QWindow::event(event);
+}
+
+void ThreadedWindow::changeOrders(const std::function<void(Orders &)> &change)
+{
+    const std::scoped_lock lock(m_mutex);
+    change(m_orders);
+    m_orders.fresh = true;
+    m_ordersChanged.notify_one();
+}
+
+void ThreadedWindow::stopThread()
+{
+    changeOrders([](Orders &orders) { orders.stop = true; });
+    if (const auto thread = std::move(m_thread))
+        thread->wait();
+}
+
+ThreadedWindow::Orders ThreadedWindow::awaitOrders(TimePoint nextFrame)
+{
+    std::unique_lock lock(m_mutex);
+    m_ordersChanged.wait_until(lock, nextFrame, [this] { return m_orders.fresh; });
+    m_ordersChanged.wait(
+        lock, [this] { return m_orders.stop || (m_orders.visible && !m_orders.size.isEmpty()); });
+    Orders orders = m_orders;
+    m_orders.fresh = false;
+    return orders;
+}
+
+void ThreadedWindow::drawUntilStopped()
+{
+    Presenter presenter(*this);
+    if (!presenter.isReady()) {
+        emit failed();
+        return;
+    }
+    QImage image;
+    std::uint64_t seen = 0;
+    for (TimePoint nextFrame;;) {
+        Orders orders = awaitOrders(nextFrame);
+        nextFrame = Clock::now() + frameInterval;
+        if (orders.stop)
+            return;
+        if (!orders.picture.hasChanged(seen) && !orders.fresh)
+            continue;
+
+        if (const QSize pixels = orders.size * orders.pixelRatio; image.size() != pixels)
+            image = QImage(pixels, QImage::Format_RGB32);
+        image.setDevicePixelRatio(orders.pixelRatio);
+        orders.canvas.area = QRectF({}, orders.size);
+        QPainter painter(&image);
+        orders.picture.draw(painter, orders.canvas);
+        painter.end();
+        presenter.show(image);
+    }
+}
+
+} // namespace loopscope

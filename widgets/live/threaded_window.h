@@ -1,0 +1,58 @@
+#pragma once
+
+#include "picture.h"
+
+#include <QThread>
+#include <QWindow>
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+
+namespace loopscope {
+
+/// A window that a thread of its own draws, so that it goes on while the UI thread is blocked.
+///
+/// Widgets and backing stores belong to the UI thread, but an OpenGL context does not. So the
+/// thread paints into an image, and uses OpenGL only to put that on the screen.
+class ThreadedWindow : public QWindow {
+    Q_OBJECT
+
+public:
+    static bool isSupported();
+
+    ThreadedWindow();
+    ~ThreadedWindow() override;
+
+    void setPicture(Picture picture, Canvas canvas);
+
+signals:
+    /// OpenGL did not work after all. Sent from the drawing thread.
+    void failed();
+
+protected:
+    bool event(QEvent *event) override;
+
+private:
+    struct Orders {
+        Picture picture;
+        Canvas canvas;
+        QSize size;
+        double pixelRatio = 1;
+        bool visible = false;
+        bool fresh = true;
+        bool stop = false;
+    };
+
+    void changeOrders(const std::function<void(Orders &)> &change);
+    Orders awaitOrders(TimePoint nextFrame);
+    void drawUntilStopped();
+    void stopThread();
+
+    std::mutex m_mutex;
+    std::condition_variable m_ordersChanged;
+    Orders m_orders;
+    std::unique_ptr<QThread> m_thread;
+};
+
+} // namespace loopscope

@@ -1,0 +1,246 @@
+#include "main_window.h"
+
+#include "blame_bar.h"
+#include "controls.h"
+#include "download_panel.h"
+#include "lesson_view.h"
+#include "result_pane.h"
+#include "task_inputs.h"
+#include "task_panel.h"
+#include "theme.h"
+#include "trace_view.h"
+
+#include <QDropEvent>
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace loopscope {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto refreshInterval = 50ms;
+constexpr auto minimisedRefreshInterval = 1s;
+
+// Qt tabs in the order of making. This goes by the order of the layouts instead.
+void chainFocus(const QLayout *layout, QWidget *&previous)
+{
+    for (int index = 0; layout && index < layout->count(); ++index) {
+        QLayoutItem *item = layout->itemAt(index);
+        QWidget *widget = item->widget();
+        if (!widget) {
+            chainFocus(item->layout(), previous);
+        } else if (widget->focusPolicy() & Qt::TabFocus) {
+            if (previous)
+                QWidget::setTabOrder(previous, widget);
+            previous = widget;
+        } else if (widget->layout()) {
+            chainFocus(widget->layout(), previous);
+        } else {
+            for (const QWidget *child : widget->findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
+                chainFocus(child->layout(), previous);
+        }
+    }
+}
+
+} // namespace
+
+MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &lessons,
+                       std::shared_ptr<SharedTrace> ownTrace, const Preferences &preferences)
+    : m_ownTrace(std::move(ownTrace)), m_theme(preferences.theme), m_pages(new QStackedWidget),
+      m_tasks(new TaskPanel(tasks)), m_traceView(new TraceView), m_lessons(new LessonView(lessons)),
+      m_banner(new QFrame), m_bannerText(makeParagraph()), m_notice(makeLabel({}, "heading"))
+{
+    setObjectName("MainWindow");
+    setWindowTitle(tr("Loopscope"));
+    setAcceptDrops(true);
+    applyTheme(m_theme, *this);
+    m_pages->addWidget(makeTracePage());
+    m_pages->addWidget(m_lessons);
+    m_pages->setContentsMargins(12, 8, 12, 10);
+    setCentralWidget(m_pages);
+    QWidget *previous = nullptr;
+    chainFocus(m_pages->layout(), previous);
+
+    addFileMenu();
+    addLoopMenu(tasks);
+    addViewMenu();
+    addLessonMenu(lessons);
+    addHelpMenu();
+    m_notice->setObjectName("notice");
+    m_notice->setContentsMargins(0, 0, 12, 0);
+    menuBar()->setCornerWidget(m_notice);
+
+    connect(m_tasks, &TaskPanel::taskRequested, this, [this](const TaskRequest &request) {
+        m_traceView->follow();
+        emit taskRequested(request);
+    });
+    connect(&m_tasks->downloads(), &DownloadPanel::cancelRequested, this,
+            &MainWindow::cancelRequested);
+    const BlameBar *bar = &m_traceView->blameBar();
+    connect(bar, &BlameBar::rerunRequested, this, [this](JobId job) {
+        m_traceView->follow();
+        emit rerunRequested(job);
+    });
+    connect(bar, &BlameBar::pauseToggled, this, [this] { setPaused(!m_paused); });
+    connect(bar, &BlameBar::stepRequested, this, &MainWindow::stepRequested);
+    connect(m_lessons, &LessonView::leaveRequested, this, &MainWindow::escape);
+    connect(&m_noticeTimer, &QTimer::timeout, this, [this] { showNotice({}); });
+    connect(&m_refreshTimer, &QTimer::timeout, this, &MainWindow::refresh);
+    m_refreshTimer.start(refreshInterval);
+
+    m_tasks->restore(preferences);
+    if (!restoreGeometry(preferences.geometry))
+        resize(1280, 720);
+    showPage(Page::OwnLoop);
+    findChild<QWidget *>("typing")->setFocus();
+}
+
+QWidget *MainWindow::makeTracePage()
+{
+    QPushButton *back = makeButton(tr("Back to our own loop"), "closeTrace");
+    connect(back, &QPushButton::clicked, this, [this] { showPage(Page::OwnLoop); });
+    m_bannerText->setObjectName("banner");
+    m_banner->setProperty("role", "banner");
+    auto *banner = new QHBoxLayout(m_banner);
+    banner->setContentsMargins(12, 6, 6, 6);
+    banner->addWidget(m_bannerText, 1);
+    banner->addWidget(back);
+
+    auto *sides = new QHBoxLayout;
+    sides->setSpacing(12);
+    sides->addWidget(m_tasks);
+    sides->addWidget(m_traceView, 1);
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->addWidget(m_banner);
+    layout->addLayout(sides, 1);
+    return page;
+}
+
+Preferences MainWindow::preferences() const
+{
+    Preferences preferences{.geometry = saveGeometry(), .theme = m_theme};
+    m_tasks->store(preferences);
+    return preferences;
+}
+
+void MainWindow::showPage(Page page)
+{
+    const Page previous = std::exchange(m_page, page);
+    if (previous == Page::Lesson && page != Page::Lesson)
+        emit m_lessons->stopRequested();
+    if (previous == Page::OtherTrace && page != Page::OtherTrace)
+        emit otherTraceClosed();
+    if (page != Page::OtherTrace && m_traceView->trace() != m_ownTrace)
+        m_traceView->setTrace(m_ownTrace, true);
+
+    m_pages->setCurrentIndex(page == Page::Lesson ? 1 : 0);
+    m_tasks->setVisible(page != Page::OtherTrace);
+    m_banner->setVisible(page == Page::OtherTrace);
+    for (QAction *action : std::as_const(m_loopActions))
+        action->setEnabled(page == Page::OwnLoop);
+}
+
+void MainWindow::showOtherTrace(std::shared_ptr<SharedTrace> trace, const QString &banner)
+{
+    showPage(Page::OtherTrace);
+    m_traceView->setTrace(std::move(trace), false);
+    setBanner(banner);
+}
+
+void MainWindow::setBanner(const QString &text)
+{
+    m_bannerText->setText(text);
+}
+
+const std::shared_ptr<SharedTrace> &MainWindow::shownTrace() const
+{
+    return m_traceView->trace();
+}
+
+void MainWindow::showNotice(const QString &text)
+{
+    m_notice->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2));
+    menuBar()->setCornerWidget(m_notice); // makes the bar fit it anew
+    m_noticeTimer.setSingleShot(true);
+    if (!text.isEmpty())
+        m_noticeTimer.start(8s);
+}
+
+void MainWindow::showError(const QString &text)
+{
+    showNotice({});
+    showMessage(tr("Loopscope"), text, true);
+}
+
+void MainWindow::jobAccepted(JobId job, const TaskRequest &request)
+{
+    if (request.task == u"download")
+        m_tasks->downloads().add(job, request);
+}
+
+void MainWindow::jobProgressed(JobId job, Progress progress)
+{
+    m_tasks->downloads().noteProgress(job, progress);
+}
+
+void MainWindow::jobEnded(const Result &result)
+{
+    m_tasks->downloads().noteResult(result);
+    m_traceView->results().noteResult(result);
+}
+
+void MainWindow::escape()
+{
+    if (m_page == Page::Lesson)
+        showPage(Page::OwnLoop);
+    else if (const std::optional<JobId> job = m_traceView->jobToCancel();
+             job && m_page == Page::OwnLoop)
+        emit cancelRequested(*job);
+}
+
+void MainWindow::setPaused(bool paused)
+{
+    m_paused = paused;
+    m_traceView->blameBar().setPaused(paused);
+    emit pauseRequested(paused);
+}
+
+void MainWindow::refresh()
+{
+    m_tasks->downloads().refresh();
+    m_traceView->refresh();
+    if (m_traceView->trace() != m_ownTrace)
+        m_ownTrace->read(&Trace::revision); // reading empties the recorder, so nothing is dropped
+}
+
+void MainWindow::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::WindowStateChange)
+        m_refreshTimer.start(isMinimized() ? minimisedRefreshInterval : refreshInterval);
+    QMainWindow::changeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    if (m_page == Page::OwnLoop &&
+        std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    for (const QUrl &url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            m_tasks->inputs().setFile(url.toLocalFile());
+    }
+}
+
+} // namespace loopscope

@@ -1,0 +1,174 @@
+#include "main_window.h"
+
+#include "download_panel.h"
+#include "file_dialog.h"
+#include "lesson_view.h"
+#include "live/live_panel.h"
+#include "mode_switch.h"
+#include "models/wording.h"
+#include "task_inputs.h"
+#include "task_panel.h"
+#include "theme.h"
+#include "trace_view.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QProcess>
+#include <QShortcut>
+
+namespace loopscope {
+
+void MainWindow::addFileMenu()
+{
+    const QString traces = tr("Traces (*.json);;All files (*)");
+    QMenu *menu = menuBar()->addMenu(tr("&File"));
+    menu->addAction(tr("&Open a trace…"), QKeySequence::Open, this, [this, traces] {
+        askForPath(this, {.title = tr("Open a trace"), .filter = traces},
+                   [this](const QString &path) { emit openRequested(path); });
+    });
+    menu->addAction(tr("&Save the trace…"), QKeySequence::Save, this, [this, traces] {
+        askForPath(this,
+                   {tr("Save the trace"), PathQuestion::Kind::Save, "loopscope-trace.json", traces},
+                   [this](const QString &path) { emit saveRequested(path); });
+    });
+    menu->addAction(tr("&Watch a program…"), this, &MainWindow::askWhatToWatch);
+    menu->addSeparator();
+    m_loopActions << menu->addAction(tr("&Read a text file…"), &m_tasks->inputs(),
+                                     &TaskInputs::chooseFile);
+    menu->addAction(tr("&Download folder…"), &m_tasks->downloads(), &DownloadPanel::chooseFolder);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addLoopMenu(const QList<TaskInfo> &tasks)
+{
+    QMenu *menu = menuBar()->addMenu(tr("L&oop"));
+    for (int number = 1; const TaskInfo &task : tasks) {
+        const QKeySequence key(task.name == u"download" ? "Ctrl+D"
+                                                        : QStringLiteral("Ctrl+%1").arg(number++));
+        menu->addAction(task.label, key, this, [this, name = task.name] { m_tasks->submit(name); });
+    }
+    // The shortcut is not the action's, because Esc also leaves a lesson.
+    menu->addAction(tr("&Cancel the selected or newest job\tEsc"), this, &MainWindow::escape);
+    connect(new QShortcut(Qt::Key_Escape, this), &QShortcut::activated, this, &MainWindow::escape);
+
+    menu->addSeparator();
+    for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking}) {
+        menu->addAction(tr("Mode: %1").arg(Wording::mode(mode)),
+                        QKeySequence(QStringLiteral("Alt+%1").arg(static_cast<int>(mode) + 1)),
+                        this, [this, mode] { m_tasks->modeSwitch().setMode(mode); });
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Pause or resume"), Qt::CTRL | Qt::Key_P, this,
+                    [this] { setPaused(!m_paused); });
+    menu->addAction(tr("&Step"), Qt::Key_F10, this, &MainWindow::stepRequested);
+    menu->addAction(tr("C&lear the log and figures"), Qt::CTRL | Qt::Key_L, m_traceView,
+                    &TraceView::clear);
+    menu->addSeparator();
+    menu->addAction(tr("Overfill the &queue with hellos"), this, [this] {
+        const std::size_t room = m_ownTrace->read(&Trace::load).limits.jobs;
+        for (std::size_t count = 0; count < room + 10; ++count)
+            m_tasks->submit("hello");
+    });
+    menu->addAction(tr("Dispatch an &unknown key"), this,
+                    [this] { m_tasks->submit("no-such-task"); });
+    m_loopActions << menu->actions();
+}
+
+void MainWindow::addViewMenu()
+{
+    QMenu *menu = menuBar()->addMenu(tr("&View"));
+    for (int index = 0; const QString &title : {tr("&Event log"), tr("&Queues"), tr("&Culprits")}) {
+        menu->addAction(title, QKeySequence(Qt::Key_F2 + index), this,
+                        [this, index] { m_traceView->showTab(index); });
+        ++index;
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Follow the present"), m_traceView, &TraceView::follow);
+    menu->addAction(tr("Show the &whole timeline"), &m_traceView->panel(), &LivePanel::fit);
+    menu->addSeparator();
+    auto *themes = new QActionGroup(this);
+    for (const auto &choice : {std::pair{"system", tr("Colours of the &system")},
+                               {"light", tr("&Light")},
+                               {"dark", tr("&Dark")}}) {
+        QAction *action = menu->addAction(choice.second, this, [this, theme = choice.first] {
+            m_theme = theme;
+            applyTheme(m_theme, *this);
+        });
+        action->setCheckable(true);
+        action->setChecked(m_theme == choice.first);
+        action->setActionGroup(themes);
+    }
+}
+
+void MainWindow::addLessonMenu(const QList<LessonText> &lessons)
+{
+    QMenu *menu = menuBar()->addMenu(tr("&Lessons"));
+    for (int index = 0; index < lessons.size(); ++index) {
+        QAction *action =
+            menu->addAction(QStringLiteral("&%1  %2").arg(index + 1).arg(lessons[index].title),
+                            this, [this, index] {
+                                showPage(Page::Lesson);
+                                m_lessons->open(index);
+                            });
+        action->setObjectName("lesson-" + lessons[index].name);
+        if (index == 0)
+            action->setShortcut(Qt::Key_F5); // the key that starts a slide show on a clicker
+    }
+}
+
+void MainWindow::addHelpMenu()
+{
+    QMenu *menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&What the numbers mean"), QKeySequence::HelpContents, this, [this] {
+        showMessage(tr("What the numbers mean"),
+                    tr("The UI thread draws this window and takes your input. It runs an event "
+                       "loop: take the next thing "
+                       "from a queue, run it to its end, repeat.\n\n"
+                       "Blocked is how long a job's callbacks held that thread.\n\n"
+                       "Waited is the time from asking for a job to its start, plus from its end "
+                       "to the delivery of its "
+                       "result. Paused time is left out.\n\n"
+                       "A stall is 50 ms or more in which the UI thread could not take input, "
+                       "whatever the cause.\n\n"
+                       "Every number is measured. The Lessons menu shows them at work."),
+                    false);
+    });
+    menu->addAction(tr("&About Loopscope"), this, [this] {
+        showMessage(tr("About Loopscope"),
+                    tr("Loopscope %1 shows a UI event loop at work.\n\nIt is under the MIT "
+                       "licence, and uses Qt %2 (LGPL) and libcurl.")
+                        .arg(QApplication::applicationVersion(), qVersion()),
+                    false);
+    });
+}
+
+void MainWindow::askWhatToWatch()
+{
+    auto *dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Watch a program"));
+    dialog->setLabelText(
+        tr("A Qt 6 program and its arguments, with double quotes around any that hold spaces:"));
+    dialog->setOkButtonText(tr("Start and watch"));
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &line) {
+        if (const QStringList command = QProcess::splitCommand(line); !command.isEmpty())
+            emit watchRequested(command);
+    });
+    dialog->open();
+}
+
+void MainWindow::showMessage(const QString &title, const QString &text, bool isError)
+{
+    auto *box = new QMessageBox(isError ? QMessageBox::Warning : QMessageBox::NoIcon, title, {},
+                                QMessageBox::Ok, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    box->open();
+}
+
+} // namespace loopscope

@@ -1,0 +1,118 @@
+#include "result_pane.h"
+
+#include "controls.h"
+#include "models/wording.h"
+#include "story_list.h"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QVBoxLayout>
+
+namespace loopscope {
+
+namespace {
+
+// Roughly in characters. Results beyond it are forgotten, oldest first, and show as their notes.
+constexpr qsizetype resultBudget = 16'000'000;
+constexpr qsizetype costPerStory = 100;
+// A long text goes in a piece at a time, between the window's other work.
+constexpr qsizetype pieceLength = 4000;
+
+} // namespace
+
+ResultPane::ResultPane()
+    : m_heading(makeParagraph({}, "heading")),
+      m_text(named(new QPlainTextEdit, "resultText", tr("Result"))), m_stories(new StoryList),
+      m_attribution(makeParagraph({}, "note")), m_results(resultBudget)
+{
+    m_heading->setObjectName("resultHeading");
+    m_heading->setContentsMargins(4, 4, 4, 0);
+    m_attribution->setObjectName("attribution");
+    m_attribution->setContentsMargins(4, 0, 4, 2);
+    m_text->setReadOnly(true);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_text->setUndoRedoEnabled(false);
+    m_text->setFrameShape(QFrame::NoFrame);
+    connect(&m_appendTimer, &QTimer::timeout, this, &ResultPane::appendSomeText);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_heading);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(m_stories, 1);
+    layout->addWidget(m_attribution);
+}
+
+void ResultPane::noteResult(const Result &result)
+{
+    m_latest = result.id;
+    if (result.outcome == Outcome::Failed || result.output.details.has_value()) {
+        auto kept = std::make_unique<TaskResult>(taskResultOf(result));
+        if (result.outcome == Outcome::Failed)
+            kept->text = QString::fromStdString(result.error);
+        const qsizetype cost = 1000 + kept->text.size() + costPerStory * kept->stories.size();
+        m_results.insert(static_cast<std::uint64_t>(result.id), kept.release(),
+                         std::min(cost, resultBudget));
+    }
+}
+
+void ResultPane::reset(bool ownLoop)
+{
+    m_ownLoop = ownLoop;
+    m_shown.reset();
+    display(tr("Result"), {}, false);
+    m_text->setPlaceholderText(ownLoop ? tr("What a task gives appears here.")
+                                       : tr("Select a row or a bar."));
+}
+
+void ResultPane::refresh(SharedTrace &trace, std::optional<JobId> selected)
+{
+    const JobId id = selected.value_or(m_ownLoop ? m_latest.value_or(Span::noJob) : Span::noJob);
+    const auto [job, name] = trace.read([id](const Trace &current) {
+        const JobRecord *record = current.find(id);
+        return std::pair(record ? std::optional(*record) : std::nullopt, current.nameOf(id));
+    });
+    if (!job || std::exchange(m_shown, std::pair(id, job->stage)) == std::pair(id, job->stage))
+        return;
+
+    const TaskResult *kept = m_ownLoop ? m_results.object(static_cast<std::uint64_t>(id)) : nullptr;
+    const TaskResult noted{.text = job->hasEnded() ? QString::fromStdString(job->note) : QString()};
+    m_text->setPlaceholderText(job->hasEnded() ? tr("Nothing to show.") : tr("No result yet."));
+    display(QString::fromStdString(name) + " · " + Wording::state(*job), kept ? *kept : noted,
+            job->stage == Stage::Refused || (job->hasEnded() && job->outcome == Outcome::Failed));
+}
+
+void ResultPane::display(const QString &heading, const TaskResult &result, bool failed)
+{
+    m_heading->setText(heading);
+    if (const char *role = failed ? "error" : "heading"; m_heading->property("role") != role)
+        setRole(m_heading, role);
+    m_stories->setStories(result.stories);
+    m_stories->setVisible(!result.stories.isEmpty());
+    m_text->setVisible(result.stories.isEmpty());
+    m_attribution->setText(result.attribution);
+    m_attribution->setVisible(!result.attribution.isEmpty());
+
+    m_text->clear();
+    m_fullText = result.text;
+    m_appended = 0;
+    appendSomeText();
+    m_text->moveCursor(QTextCursor::Start);
+}
+
+void ResultPane::appendSomeText()
+{
+    const qsizetype lineEnd = m_fullText.indexOf(u'\n', m_appended + pieceLength);
+    const qsizetype end = lineEnd < 0 ? m_fullText.size() : lineEnd + 1;
+    QTextCursor cursor(m_text->document());
+    cursor.movePosition(QTextCursor::End);
+    cursor.insertText(m_fullText.sliced(m_appended, end - m_appended));
+    m_appended = end;
+    if (end < m_fullText.size())
+        m_appendTimer.start(0);
+    else
+        m_appendTimer.stop();
+}
+
+} // namespace loopscope

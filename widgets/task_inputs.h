@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/preferences.h"
+#include "models/task_values.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+class QSpinBox;
+
+namespace loopscope {
+
+/// The form under the task buttons: which file, which news source, and what delay.
+class TaskInputs : public QWidget {
+    Q_OBJECT
+
+public:
+    TaskInputs();
+
+    /// Fills in the request's delay, and its target if it is for a file or the news.
+    void fill(TaskRequest &request) const;
+    void setFile(const QString &path);
+    void chooseFile();
+
+    void restore(const Preferences &preferences);
+    void store(Preferences &preferences) const;
+
+signals:
+    /// The user picked a file, or pressed Enter in a task's field.
+    void submitted(const QString &task);
+
+private:
+    void addNewsRows();
+    void showRowsForSource();
+
+    QFormLayout *m_form;
+    QLineEdit *m_file;
+    QComboBox *m_source;
+    QComboBox *m_section;
+    QLineEdit *m_key;
+    QLineEdit *m_newsUrl;
+    QSpinBox *m_delay;
+};
+
+} // namespace loopscope

@@ -1,0 +1,88 @@
+#include "theme.h"
+
+#include "colors.h"
+
+#include <QApplication>
+#include <QToolTip>
+#include <QWidget>
+
+namespace loopscope {
+
+namespace {
+
+constexpr auto styleSheet = R"(
+    QPushButton { background: %surface; border: 1px solid %border; border-radius: 6px; padding: 5px 11px; }
+    QPushButton:hover { background: %hover; }
+    QPushButton:pressed { background: %line; }
+    QPushButton:focus { border-color: %accent; background: %tint; }
+    QPushButton:checked, QPushButton[primary=true]:enabled { background: %accent; border-color: %accent; color: %onAccent; }
+    QPushButton:checked:focus, QPushButton[primary=true]:focus { border-color: %text; }
+    QPushButton:disabled { background: transparent; border-color: %line; }
+    QPushButton[segment] { border-radius: 0; padding: 6px; }
+    QPushButton[segment=first] { border-top-left-radius: 6px; border-bottom-left-radius: 6px; border-right: none; }
+    QPushButton[segment=last] { border-top-right-radius: 6px; border-bottom-right-radius: 6px; border-left: none; }
+    QPushButton[segment=first]:checked { background: %frozen; border-color: %frozen; }
+    QPushButton[segment=last]:checked { background: %socket; border-color: %socket; }
+    QPushButton[small=true] { padding: 2px 8px; }
+    QLabel[role=heading] { color: %muted; font-weight: 600; }
+    QLabel[role=note] { color: %muted; }
+    QLabel[role=error] { color: %frozen; }
+    QFrame[role=card] { background: %surface; border: 1px solid %line; border-radius: 8px; }
+    QFrame[role=banner] { background: %tint; border: 1px solid %line; border-radius: 8px; }
+    QProgressBar { background: %line; border: none; border-radius: 3px; max-height: 6px; }
+    QProgressBar::chunk { background: %accent; border-radius: 3px; }
+    QTabBar::tab { color: %muted; padding: 7px 12px; border-bottom: 2px solid transparent; }
+    QTabBar::tab:selected { color: %text; border-bottom-color: %accent; }
+    QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 5px; }
+    QSplitter::handle { background: transparent; }
+)";
+
+QPalette makePalette(bool dark)
+{
+    const QColor window(dark ? 0x14171d : 0xf1f3f6);
+    const QColor surface(dark ? 0x1e222b : 0xffffff);
+    const QColor text(dark ? 0xe6e9ef : 0x1b2029);
+    QPalette palette(surface, window);
+    palette.setColor(QPalette::Base, surface);
+    palette.setColor(QPalette::ToolTipBase, surface);
+    palette.setColor(QPalette::AlternateBase, Colors::mix(surface, text, 0.035F));
+    for (const auto role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, Colors::mix(surface, text, 0.42F));
+    }
+    const Colors colors = Colors::of(palette);
+    palette.setColor(QPalette::PlaceholderText, colors.muted);
+    palette.setColor(QPalette::Link, colors.worker);
+    palette.setColor(QPalette::Highlight, colors.worker);
+    palette.setColor(QPalette::HighlightedText, colors.onColor);
+    return palette;
+}
+
+} // namespace
+
+void applyTheme(const QString &theme, QWidget &window)
+{
+    static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
+    const QPalette palette = makePalette(theme == u"dark" || (theme != u"light" && systemIsDark));
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
+
+    const Colors colors = Colors::of(palette);
+    QString sheet = styleSheet;
+    for (const auto &[name, color] : {std::pair{"%surface", colors.surface},
+                                      {"%text", colors.text},
+                                      {"%muted", colors.muted},
+                                      {"%line", colors.line},
+                                      {"%border", Colors::mix(colors.surface, colors.text, 0.25F)},
+                                      {"%hover", Colors::mix(colors.surface, colors.text, 0.06F)},
+                                      {"%tint", Colors::mix(colors.surface, colors.worker, 0.1F)},
+                                      {"%accent", colors.worker},
+                                      {"%onAccent", colors.onColor},
+                                      {"%frozen", colors.frozen},
+                                      {"%socket", colors.socket}})
+        sheet.replace(name, color.name());
+    window.setStyleSheet(sheet);
+}
+
+} // namespace loopscope
