@@ -36,6 +36,13 @@ QString numbered(const QString &name, int number)
                                               QStringLiteral(" (%1)").arg(number));
 }
 
+// QFile::rename() falls back to copying, which could replace. NFS can only link, and FAT cannot.
+bool moveUnlessTaken(const char *from, const char *to)
+{
+    return ::renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+           (errno == EINVAL && ::link(from, to) == 0);
+}
+
 } // namespace
 
 PendingFile::PendingFile(const QString &output) : m_output(QFileInfo(output).absoluteFilePath())
@@ -85,17 +92,15 @@ QString PendingFile::publish(const QString &name)
         return m_output;
     }
 
-    auto *file = static_cast<QTemporaryFile *>(m_file.get());
-    ::fchmod(file->handle(), 0666U & ~usersMask);
-    // Renaming never replaces, so of two who want one name, one moves on to the next.
+    ::fchmod(m_file->handle(), 0666U & ~usersMask);
+    const QByteArray temporary = QFile::encodeName(m_file->fileName()); // asking gives it a name
+    // Of two who want one name, one moves on to the next.
     for (int number = 1;; ++number) {
         QString path = QDir::cleanPath(m_output + u'/' + numbered(name, number));
-        if (file->rename(path)) {
-            file->setAutoRemove(false);
+        if (moveUnlessTaken(temporary.constData(), QFile::encodeName(path).constData()))
             return path;
-        }
-        if (const QFileInfo taken(path); !taken.exists() && !taken.isSymLink())
-            fail(file->errorString());
+        if (errno != EEXIST)
+            fail(qt_error_string(errno));
     }
 }
 

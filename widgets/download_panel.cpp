@@ -31,7 +31,6 @@ DownloadPanel::DownloadPanel(QPushButton *button)
     m_preset->addItem(tr("Demo: slow, 60 s"), "demo:slow");
     m_preset->addItem(tr("Demo: stalls part-way"), "demo:stalling");
     m_preset->addItem(tr("Demo: fails part-way"), "demo:failing");
-    m_folderButton->setProperty("small", true);
     connect(m_url, &QLineEdit::textChanged, m_preset,
             [this](const QString &text) { m_preset->setEnabled(text.trimmed().isEmpty()); });
     connect(m_url, &QLineEdit::returnPressed, button, &QPushButton::click);

@@ -28,6 +28,7 @@ LessonView::LessonView(QList<LessonText> lessons)
     auto *feeler = new QHBoxLayout;
     feeler->addStretch();
     feeler->addWidget(makeLabel(tr("This pulse stops when\nthe UI thread does"), "note"));
+    feeler->addSpacing(6);
     feeler->addWidget(new Pulse);
 
     auto *heading = new QGridLayout;
@@ -233,7 +234,7 @@ void LessonView::enlarge(int steps)
         widget->setFont(font);
     };
     setSize(m_question, font(), 1.8, true);
-    setSize(m_explanation, font(), 1.2);
+    setSize(m_explanation, font(), 1.3);
     setSize(m_verdict, font(), 1.25, true);
     setSize(m_comparison, font(), 1.15);
     for (QLabel *label : {m_code[Problem], m_code[Fix], m_table})

@@ -128,12 +128,12 @@ void LogView::reset(bool clearable, bool otherProgram)
     m_follow->setChecked(true);
 
     const QStringList widest{
-        "999.999",       otherProgram ? QString(60, u'x') : "fetch-latest-news-99",
+        "99.999",       otherProgram ? QString(60, u'x') : "fetch-latest-news-99",
         "Non-blocking",  "UI thread",
         "<0.01 ms",      "<0.01 ms",
-        "result waiting"};
+        "succeeded", "Details"};
     for (int column = 0; column < widest.size(); ++column)
-        m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 12);
+        m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 15);
     for (const int column : {LogModel::Mode, LogModel::Thread, LogModel::Waited, LogModel::Outcome})
         m_table->setColumnHidden(column, otherProgram);
 }

@@ -38,7 +38,8 @@ private:
     StoryList *m_stories;
     QLabel *m_attribution;
     QCache<std::uint64_t, TaskResult> m_results;
-    std::optional<JobId> m_latest;
+    JobId m_latest = Span::noJob;
+    JobId m_lastRefused = Span::noJob;
     bool m_ownLoop = true;
     std::optional<std::pair<JobId, Stage>> m_shown;
     QString m_fullText;

@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
@@ -25,7 +26,6 @@ TaskInputs::TaskInputs()
     m_file->setClearButtonEnabled(true);
     connect(m_file, &QLineEdit::returnPressed, this, [this] { emit submitted("file"); });
     QPushButton *choose = makeButton(tr("Pick…"), "chooseFile");
-    choose->setProperty("small", true);
     choose->setAccessibleName(tr("Pick a file to read"));
     connect(choose, &QPushButton::clicked, this, &TaskInputs::chooseFile);
     auto *fileRow = new QHBoxLayout;
@@ -41,6 +41,8 @@ TaskInputs::TaskInputs()
     m_delay->setSpecialValueText(tr("none"));
     m_delay->setToolTip(tr("Puts each task on a timer instead of straight into the event queue"));
     m_form->addRow(tr("Delay"), m_delay);
+    for (QLabel *label : findChildren<QLabel *>()) // level with the text of its field
+        label->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
 }
 
 void TaskInputs::addNewsRows()

@@ -24,8 +24,27 @@ constexpr auto styleSheet = R"(
     QPushButton[segment=first]:checked { background: %frozen; border-color: %frozen; }
     QPushButton[segment=last]:checked { background: %socket; border-color: %socket; }
     QPushButton[small=true] { padding: 2px 8px; }
+    QLineEdit, QSpinBox, QComboBox { background: %surface; border: 1px solid %border; border-radius: 6px; padding: 4px 5px; }
+    QLineEdit:focus, QSpinBox:focus, QComboBox:focus { border-color: %accent; }
+    QLineEdit[small=true] { padding: 2px 5px; }
+    QComboBox { padding-left: 7px; }
+    QComboBox:disabled { background: transparent; border-color: %line; }
+    QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px; }
+    QComboBox::down-arrow, QSpinBox::down-arrow { image: url(:/down.png); width: 11px; height: 11px; }
+    QSpinBox::up-arrow { image: url(:/up.png); width: 11px; height: 11px; }
+    QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid %border; border-radius: 4px; }
+    QCheckBox::indicator:checked { image: url(:/tick.png); }
+    QCheckBox::indicator:focus { border-color: %accent; }
+    QScrollBar { background: transparent; width: 10px; height: 10px; }
+    QScrollBar::handle { background: %border; border-radius: 3px; margin: 2px; min-width: 24px; min-height: 24px; }
+    QScrollBar::handle:vertical { min-width: 0; }
+    QScrollBar::handle:horizontal { min-height: 0; }
+    QScrollBar::handle:hover { background: %muted; }
+    QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+    QScrollBar::add-page, QScrollBar::sub-page, QAbstractScrollArea::corner { background: transparent; }
     QLabel[role=heading] { color: %muted; font-weight: 600; }
     QLabel[role=note] { color: %muted; }
+    QLabel#attribution { border-top: 1px solid %line; padding-top: 3px; }
     QLabel[role=error] { color: %frozen; }
     QFrame[role=card] { background: %surface; border: 1px solid %line; border-radius: 8px; }
     QFrame[role=banner] { background: %tint; border: 1px solid %line; border-radius: 8px; }
@@ -33,7 +52,9 @@ constexpr auto styleSheet = R"(
     QProgressBar::chunk { background: %accent; border-radius: 3px; }
     QTabBar::tab { color: %muted; padding: 7px 12px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: %text; border-bottom-color: %accent; }
-    QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 5px; }
+    QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 6px; }
+    QTableView::item { padding: 0 3px; }
+    QTableView::item:selected { background: %accent; color: %onAccent; }
     QSplitter::handle { background: transparent; }
 )";
 

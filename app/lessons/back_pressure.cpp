@@ -68,7 +68,7 @@ Lesson backPressure()
                                        "it only makes the line long, for your next click too.\n\n"
                                        "A small queue says no when it is full, and tells the "
                                        "producer when there is room. That is back-pressure. "
-                                       "The work ends just as soon, and the line stays short."),
+                                       "The work ends just as soon, and the hatched waits stay short."),
              .metric = Lesson::tr("worst wait"),
              .captions = {Lesson::tr("a huge queue"), Lesson::tr("a queue of ten")}},
             {script, hugeQueue()},

@@ -21,9 +21,10 @@ void inShortSteps(Loop &loop)
 {
     loop.on("compute", [&loop, steps = 0](const Event &, Job &) mutable {
         // [fix]
-        if (++steps < 300)
-            loop.dispatch({"compute"}); // the rest, later
-        return compute(5ms);
+        auto result = compute(5ms);
+        if (++steps < 300) // the rest, later
+            loop.dispatch({"compute"});
+        return result;
         // [end]
     });
     setTimer(loop, 100ms);

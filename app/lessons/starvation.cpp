@@ -10,9 +10,10 @@ using namespace std::chrono_literals;
 void steadyStream(Loop &loop)
 {
     loop.on("event", [&loop, events = 0](const Event &, Job &) mutable {
+        std::string result = compute(2ms);
         if (++events < 750)
             loop.dispatch({"event"});
-        return compute(2ms);
+        return result;
     });
     setTimer(loop, 100ms);
     loop.dispatch({"event"});

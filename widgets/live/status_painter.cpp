@@ -12,6 +12,11 @@ StatusPainter::StatusPainter(const Trace &trace)
     Totals totals = trace.totals();
     if (const std::optional<Stall> stall = trace.stallUnderWay())
         totals.count(*stall);
+    if (const JobRecord *running = trace.jobOnUiThread()) {
+        totals.lastBlocked = trace.end() - running->started;
+        totals.worstBlocked = std::max(totals.worstBlocked, totals.lastBlocked);
+        totals.blocked += totals.lastBlocked;
+    }
     const auto time = [](const QString &name, Duration value) {
         return Figure{name, Wording::duration(value), value >= stallThreshold};
     };

@@ -88,9 +88,11 @@ void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, J
         const double height = box.height() / scene.lanes[lane].rows;
         for (const TimelineScene::Bar &bar : scene.lanes[lane].bars) {
             const double left = std::round(bar.left);
-            const QRectF place(box.left() + left, std::round(box.top() + bar.row * height),
+            QRectF place(box.left() + left, std::round(box.top() + bar.row * height),
                                std::round(bar.right) - left,
                                std::floor(height) - (scene.lanes[lane].rows > 1 ? 1 : 0));
+            // Low ticks, so that a thread which is nearly idle does not look solidly busy.
+            place.setTop(std::round(place.bottom() - place.height() * std::clamp(bar.fill, 0.25, 1.0)));
             drawBar(painter, place, bar);
             if (bar.job == selected && selected != Span::noJob)
                 outlines << place.adjusted(-1, -1, 1, 1);
@@ -119,7 +121,7 @@ void TimelinePainter::drawBar(QPainter &painter, const QRectF &box,
 {
     const Colors &colors = m_canvas.colors;
     const QColor color = colorOf(bar.kind);
-    const bool hollow = (bar.kind == Kind::Waiting || bar.kind == Kind::Timer) && box.width() > 4;
+    const bool hollow = bar.kind == Kind::Waiting || (bar.kind == Kind::Timer && box.width() > 4);
     if (box.width() <= 6) {
         painter.fillRect(box, hollow ? Colors::mix(colors.surface, color, 0.6F) : color);
         return;

@@ -141,8 +141,13 @@ private:
             return;
         const bool standsOut =
             bar.kind == Kind::Frozen || (bar.job == m_selected && m_selected != Span::noJob);
-        if (bar.right < m_tickEnds[lane] + (standsOut ? -narrowest + 0.01 : 1))
+        const double taken = static_cast<double>(bar.time.length().count()) * m_pixelsPerTick;
+        if (bar.right < m_tickEnds[lane] + (standsOut ? -narrowest + 0.01 : 1)) {
+            m_scene.lanes[lane].bars.back().fill += taken; // it joins the bar that hides it
             return;
+        }
+        if (!standsOut && bar.kind != Kind::Timer)
+            bar.fill = taken / std::max(bar.right - std::max(bar.left, m_tickEnds[lane]), 1.0);
         m_tickEnds[lane] = std::max(m_tickEnds[lane], bar.right);
         add(lane, std::move(bar));
     }

@@ -25,6 +25,8 @@ public:
         double right = 0;
         int row = 0;
         QString label{};
+        /// How much of its width was really taken: a bar is never too narrow to see.
+        double fill = 1;
     };
 
     struct Lane {
