@@ -45,12 +45,15 @@ FileStart readFileStart(const QString &path, qint64 limit)
 
 std::optional<QString> decodeText(const QByteArray &bytes, bool cut)
 {
-    QStringDecoder decoder(QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8),
+    const auto encoding = QStringDecoder::encodingForData(bytes).value_or(QStringDecoder::Utf8);
+    QStringDecoder decoder(encoding,
                            cut ? QStringDecoder::Flag::Default : QStringDecoder::Flag::Stateless);
     QString text = decoder(bytes);
     if (cut && !text.isEmpty() && text.back().isHighSurrogate())
         text.chop(1);
-    if (decoder.hasError() || !text.isValidUtf16() || text.contains(u'\0'))
+    // The decoder drops a lone last byte of UTF-16 without a word.
+    const bool halfAUnit = !cut && encoding != QStringDecoder::Utf8 && bytes.size() % 2 != 0;
+    if (decoder.hasError() || halfAUnit || !text.isValidUtf16() || text.contains(u'\0'))
         return std::nullopt;
     return text;
 }

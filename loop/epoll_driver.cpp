@@ -113,11 +113,11 @@ bool EpollDriver::sleep(int milliseconds)
 void EpollDriver::report(int descriptor, std::uint32_t events)
 {
     constexpr std::uint32_t broken = EPOLLHUP | EPOLLERR;
-    const bool mayHaveEnded = (events & (broken | EPOLLRDHUP)) != 0;
+    const bool doubtful = (events & (broken | EPOLLRDHUP)) != 0;
     if ((events & (EPOLLIN | EPOLLRDHUP | broken)) != 0)
-        client()->descriptorReady(descriptor, Direction::Read, mayHaveEnded);
+        client()->descriptorReady(descriptor, Direction::Read, doubtful);
     if ((events & (EPOLLOUT | broken)) != 0)
-        client()->descriptorReady(descriptor, Direction::Write, mayHaveEnded);
+        client()->descriptorReady(descriptor, Direction::Write, doubtful);
 }
 
 } // namespace loopscope

@@ -189,9 +189,9 @@ void Scheduler::stop()
     m_driver.wake();
 }
 
-void Scheduler::descriptorReady(int descriptor, Direction direction, bool mayHaveEnded)
+void Scheduler::descriptorReady(int descriptor, Direction direction, bool doubtful)
 {
-    m_watches->noteReady(descriptor, direction, mayHaveEnded);
+    m_watches->noteReady(descriptor, direction, doubtful);
 }
 
 Admission<> Scheduler::post(Callback &&callback)

@@ -52,7 +52,7 @@ public:
 
 private:
     void turn() override;
-    void descriptorReady(int descriptor, Direction direction, bool mayHaveEnded) override;
+    void descriptorReady(int descriptor, Direction direction, bool doubtful) override;
 
     void turn(std::optional<Duration> slice);
     void beginRound();

@@ -38,6 +38,29 @@ bool Watch::isActive() const
 
 namespace detail {
 
+namespace {
+
+// A stream that has ended stays ready for ever, so its watch has to end too.
+bool isAtEnd(const pollfd &polled, Direction direction)
+{
+    struct stat file{};
+    if (::fstat(polled.fd, &file) < 0)
+        return errno == EBADF;
+    if (direction == Direction::Write)
+        return (polled.revents & (S_ISFIFO(file.st_mode) ? POLLERR : POLLHUP)) != 0;
+    if (S_ISREG(file.st_mode))
+        return ::lseek(polled.fd, 0, SEEK_CUR) >= file.st_size;
+    if (S_ISCHR(file.st_mode) && file.st_rdev == makedev(1, 3))
+        return true; // /dev/null, a common standard input
+    if ((polled.revents & (POLLHUP | POLLRDHUP)) == 0)
+        return false;
+    int unread = 0;
+    ::ioctl(polled.fd, FIONREAD, &unread);
+    return unread == 0;
+}
+
+} // namespace
+
 Watch WatchTable::add(int descriptor, Direction direction, Work &&work)
 {
     if (::fcntl(descriptor, F_GETFD) < 0)
@@ -78,7 +101,7 @@ void WatchTable::clear()
     }
 }
 
-void WatchTable::noteReady(int descriptor, Direction direction, bool mayHaveEnded)
+void WatchTable::noteReady(int descriptor, Direction direction, bool doubtful)
 {
     Slot &watched = slot({descriptor, direction, 0});
     if (watched.serial == 0 || watched.muted)
@@ -91,7 +114,7 @@ void WatchTable::noteReady(int descriptor, Direction direction, bool mayHaveEnde
         return;
     }
     watched.noted = true;
-    m_noted.push_back({{descriptor, direction, watched.serial}, mayHaveEnded});
+    m_noted.push_back({{descriptor, direction, watched.serial}, doubtful});
 }
 
 void WatchTable::snapshot()
@@ -108,9 +131,9 @@ bool WatchTable::hasReady()
     return m_next < m_round.size();
 }
 
-void WatchTable::afterCallback(Key key, Work &&work, bool ended)
+void WatchTable::afterCallback(Key key, Work &&work, State state)
 {
-    if (ended)
+    if (state == State::Ended)
         remove(key);
     if (!isLive(key))
         return;
@@ -121,22 +144,14 @@ void WatchTable::afterCallback(Key key, Work &&work, bool ended)
         tellDriver(key.descriptor);
 }
 
-// A stream that has ended stays ready for ever, so its watch has to end too.
-bool WatchTable::isAtEnd(Key key)
+// Qt may report what it saw before the last callback emptied the descriptor.
+WatchTable::State WatchTable::check(Key key)
 {
-    struct stat file{};
-    pollfd state{key.descriptor, POLLRDHUP, 0};
-    if (::fstat(key.descriptor, &file) < 0 || ::poll(&state, 1, 0) < 0)
-        return errno == EBADF;
-    if (key.direction == Direction::Write)
-        return (state.revents & (S_ISFIFO(file.st_mode) ? POLLERR : POLLHUP)) != 0;
-    if (S_ISREG(file.st_mode))
-        return ::lseek(key.descriptor, 0, SEEK_CUR) >= file.st_size;
-    if (S_ISCHR(file.st_mode) && file.st_rdev == makedev(1, 3))
-        return true; // /dev/null, a common standard input
-    int unread = 0;
-    ::ioctl(key.descriptor, FIONREAD, &unread);
-    return (state.revents & (POLLHUP | POLLRDHUP)) != 0 && unread == 0;
+    const short wanted = key.direction == Direction::Read ? POLLIN | POLLRDHUP : POLLOUT;
+    pollfd found{key.descriptor, wanted, 0};
+    if (::poll(&found, 1, 0) <= 0)
+        return State::NotReady;
+    return isAtEnd(found, key.direction) ? State::Ended : State::Ready;
 }
 
 WatchTable::Slot &WatchTable::slot(Key key)

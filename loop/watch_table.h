@@ -23,7 +23,7 @@ public:
     void clear();
     std::size_t size() const { return m_size; }
 
-    void noteReady(int descriptor, Direction direction, bool mayHaveEnded);
+    void noteReady(int descriptor, Direction direction, bool doubtful);
     bool anyNoted() const { return !m_noted.empty(); }
 
     /// Fixes which watches are ready in this round.
@@ -32,24 +32,27 @@ public:
     /// Passes the first ready watch's work to `run`. Only after `hasReady()`.
     void fireNext(const auto &run)
     {
-        const Ready ready = m_round[m_next++];
-        const bool ended = ready.mayHaveEnded && isAtEnd(ready.key);
+        const Report ready = m_round[m_next++];
+        const State state = ready.doubtful ? check(ready.key) : State::Ready;
         Work work = std::move(slot(ready.key).work);
-        const ScopeExit putBack([&] { afterCallback(ready.key, std::move(work), ended); });
-        run(work);
+        const ScopeExit putBack([&] { afterCallback(ready.key, std::move(work), state); });
+        if (state != State::NotReady)
+            run(work);
     }
 
 private:
     friend class loopscope::Watch;
+
+    enum class State : std::uint8_t { NotReady, Ready, Ended };
 
     struct Key {
         int descriptor;
         Direction direction;
         std::uint64_t serial;
     };
-    struct Ready {
+    struct Report {
         Key key;
-        bool mayHaveEnded;
+        bool doubtful;
     };
     struct Slot {
         Work work;
@@ -58,17 +61,17 @@ private:
         bool muted = false;       // hidden from the driver until then
     };
 
-    static bool isAtEnd(Key key);
+    static State check(Key key);
     Slot &slot(Key key);
     bool isLive(Key key) { return slot(key).serial == key.serial; }
     void remove(Key key);
-    void afterCallback(Key key, Work &&work, bool ended);
+    void afterCallback(Key key, Work &&work, State state);
     void tellDriver(int descriptor);
 
     Driver &m_driver;
     std::vector<std::array<Slot, 2>> m_slots; // by descriptor, then direction
-    std::vector<Ready> m_noted;
-    std::vector<Ready> m_round;
+    std::vector<Report> m_noted;
+    std::vector<Report> m_round;
     std::size_t m_next = 0;
     std::size_t m_size = 0;
     std::uint64_t m_lastSerial = 0;

@@ -129,9 +129,9 @@ void LogView::reset(bool clearable, bool otherProgram)
 
     const QStringList widest{
         "99.999",       otherProgram ? QString(60, u'x') : "fetch-latest-news-99",
-        "Non-blocking",  "UI thread",
-        "<0.01 ms",      "<0.01 ms",
-        "succeeded", "Details"};
+        "Non-blocking", "UI thread",
+        "<0.01 ms",     "<0.01 ms",
+        "succeeded",    "Details"};
     for (int column = 0; column < widest.size(); ++column)
         m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 15);
     for (const int column : {LogModel::Mode, LogModel::Thread, LogModel::Waited, LogModel::Outcome})

@@ -16,6 +16,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSplitter>
 #include <QStackedWidget>
 
 namespace loopscope {
@@ -41,9 +42,9 @@ void chainFocus(const QLayout *layout, QWidget *&previous)
             previous = widget;
         } else if (widget->layout()) {
             chainFocus(widget->layout(), previous);
-        } else {
-            for (const QWidget *child : widget->findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
-                chainFocus(child->layout(), previous);
+        } else if (const auto *splitter = qobject_cast<QSplitter *>(widget)) {
+            for (int pane = 0; pane < splitter->count(); ++pane)
+                chainFocus(splitter->widget(pane)->layout(), previous);
         }
     }
 }

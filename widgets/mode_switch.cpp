@@ -22,7 +22,7 @@ ModeSwitch::ModeSwitch() : m_buttons(new QButtonGroup(this))
     for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking}) {
         const int index = static_cast<int>(mode);
         QPushButton *button =
-            makeButton(Wording::mode(mode), QString::fromUtf8(toString(mode).data()));
+            makeButton(Wording::mode(mode), QString::fromUtf8(modeName(mode).data()));
         button->setCheckable(true);
         button->setProperty("segment", QStringList{"first", "middle", "last"}[index]);
         button->setAccessibleDescription(meanings[index]);

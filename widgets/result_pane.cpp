@@ -69,7 +69,9 @@ void ResultPane::reset(bool ownLoop)
 void ResultPane::refresh(SharedTrace &trace, std::optional<JobId> selected)
 {
     trace.read([this](const Trace &current) { // a refused job has no result to note
-        if (const auto &jobs = current.jobs(); m_ownLoop && !jobs.empty() && jobs.back().stage == Stage::Refused && std::exchange(m_lastRefused, jobs.back().id) != jobs.back().id)
+        if (const auto &jobs = current.jobs();
+            m_ownLoop && !jobs.empty() && jobs.back().stage == Stage::Refused &&
+            std::exchange(m_lastRefused, jobs.back().id) != jobs.back().id)
             m_latest = m_lastRefused;
     });
     const JobId id = selected.value_or(m_ownLoop ? m_latest : Span::noJob);

@@ -52,8 +52,8 @@ QJsonObject toJson(const Task &task, const Result &result)
 {
     const TaskResult details = taskResultOf(result);
     QJsonObject json{{"job", QString::fromStdString(jobName(task.key, result.id))},
-                     {"mode", toString(result.mode).data()},
-                     {"outcome", toString(result.outcome).data()},
+                     {"mode", modeName(result.mode).data()},
+                     {"outcome", outcomeName(result.outcome).data()},
                      {"blocked_ms", toMilliseconds(result.blocked)},
                      {"waited_ms", toMilliseconds(result.waited)},
                      {"total_ms", toMilliseconds(result.total)},
@@ -108,7 +108,7 @@ void report(const CommandLine &line, const Task &task, const Result &result,
     printText(taskResultOf(result));
     terminal::printError(RunTask::tr("%1 %2 in %3 mode: blocked %4, waited %5, total %6")
                              .arg(QString::fromStdString(jobName(task.key, result.id)),
-                                  toString(result.outcome).data(), toString(result.mode).data(),
+                                  outcomeName(result.outcome).data(), modeName(result.mode).data(),
                                   Wording::duration(result.blocked),
                                   Wording::duration(result.waited),
                                   Wording::duration(result.total)));

@@ -19,7 +19,7 @@ QJsonObject toJson(const Trace &trace)
     for (const Stall &stall : trace.stalls()) {
         stalls.append(QJsonObject{{"start_ms", toMilliseconds(stall.start - trace.totals().start)},
                                   {"duration_ms", toMilliseconds(stall.duration())},
-                                  {"kind", toString(stall.kind)},
+                                  {"kind", kindName(stall.kind)},
                                   {"culprit", QString::fromStdString(stall.culprit)}});
     }
     return {{"stalls", stalls}, {"worst_ms", toMilliseconds(trace.totals().worstStall)}};

@@ -48,7 +48,8 @@ Lesson freeze()
                                    "from a queue, run it to its end, repeat. While a job runs, "
                                    "nothing else can; 50 ms or more of that is a stall.\n\n"
                                    "A worker is another thread. The job takes just as long there, "
-                                   "but the loop only hands it over and collects the result. In the code, Sync means on the UI thread."),
+                                   "but the loop only hands it over and collects the result. In "
+                                   "the code, Sync means on the UI thread."),
          .metric = Lesson::tr("worst stall"),
          .captions = {Lesson::tr("all on the UI thread"), Lesson::tr("the same tasks on workers")},
          .showsTable = true},

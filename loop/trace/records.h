@@ -13,7 +13,7 @@ constexpr Duration stallThreshold = std::chrono::milliseconds(50);
 
 enum class StallKind : std::uint8_t { LongHandler, Flood };
 
-constexpr const char *toString(StallKind kind)
+constexpr const char *kindName(StallKind kind)
 {
     return kind == StallKind::LongHandler ? "handler" : "flood";
 }

@@ -162,6 +162,7 @@ void ThreadedWindow::drawUntilStopped()
         orders.picture.draw(painter, orders.canvas);
         painter.end();
         presenter.show(image);
+        emit frameShown();
     }
 }
 

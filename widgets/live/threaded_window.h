@@ -29,6 +29,8 @@ public:
 signals:
     /// OpenGL did not work after all. Sent from the drawing thread.
     void failed();
+    /// Sent from the drawing thread.
+    void frameShown();
 
 protected:
     bool event(QEvent *event) override;

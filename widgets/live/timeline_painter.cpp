@@ -89,10 +89,11 @@ void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, J
         for (const TimelineScene::Bar &bar : scene.lanes[lane].bars) {
             const double left = std::round(bar.left);
             QRectF place(box.left() + left, std::round(box.top() + bar.row * height),
-                               std::round(bar.right) - left,
-                               std::floor(height) - (scene.lanes[lane].rows > 1 ? 1 : 0));
+                         std::round(bar.right) - left,
+                         std::floor(height) - (scene.lanes[lane].rows > 1 ? 1 : 0));
             // Low ticks, so that a thread which is nearly idle does not look solidly busy.
-            place.setTop(std::round(place.bottom() - place.height() * std::clamp(bar.fill, 0.25, 1.0)));
+            place.setTop(
+                std::round(place.bottom() - place.height() * std::clamp(bar.fill, 0.25, 1.0)));
             drawBar(painter, place, bar);
             if (bar.job == selected && selected != Span::noJob)
                 outlines << place.adjusted(-1, -1, 1, 1);

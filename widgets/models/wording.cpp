@@ -83,9 +83,9 @@ QString Wording::state(const JobRecord &job)
         return pick(
             std::array{QT_TR_NOOP("succeeded"), QT_TR_NOOP("failed"), QT_TR_NOOP("cancelled")},
             job.outcome);
-    return pick(std::array{QT_TR_NOOP("delayed"), QT_TR_NOOP("queued"),
-                           QT_TR_NOOP("in line"), QT_TR_NOOP("running"),
-                           QT_TR_NOOP("finished"), "", QT_TR_NOOP("refused")},
+    return pick(std::array{QT_TR_NOOP("delayed"), QT_TR_NOOP("queued"), QT_TR_NOOP("in line"),
+                           QT_TR_NOOP("running"), QT_TR_NOOP("finished"), "",
+                           QT_TR_NOOP("refused")},
                 job.stage);
 }
 

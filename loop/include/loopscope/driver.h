@@ -23,9 +23,9 @@ public:
     public:
         /// Runs one slice. For drivers that live inside a host's loop.
         virtual void turn() = 0;
-        /// Notes readiness and runs nothing. `mayHaveEnded` is false only if the driver knows
-        /// that the other side has not hung up, which saves the loop from asking.
-        virtual void descriptorReady(int descriptor, Direction direction, bool mayHaveEnded) = 0;
+        /// Notes readiness and runs nothing. `doubtful` makes the loop check for itself: the
+        /// report may be out of date, or the other side may have hung up.
+        virtual void descriptorReady(int descriptor, Direction direction, bool doubtful) = 0;
 
     protected:
         ~Client() = default;

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the run scripts share: installing packages and building. It prints to standard error alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Debian's names. Of "a|b" either will do, and the first is installed.
+# shellcheck disable=SC2034 # for the scripts that source this
+app_packages=(
+    g++ cmake ninja-build qt6-base-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
+    'libcurl4-openssl-dev|libcurl4-gnutls-dev' ca-certificates fonts-dejavu-core
+)
+
+require_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: ${*%%|*}" >&2
+        return
+    fi
+    local installed wanted missing=() as_root=()
+    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+    for wanted in "$@"; do
+        grep -qxF "installed ${wanted//|/$'\n'installed }" <<<"$installed" ||
+            missing+=("${wanted%%|*}")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# build TARGET [OPTION]: builds in build/, with that CMake option switched on.
+build() {
+    local folder=$root/build
+    mkdir -p "$folder"
+    (
+        flock 9 # two runs at once take turns
+        if [[ ! -e $folder/build.ninja && ! -e $folder/Makefile ]]; then
+            rm -f "$folder/CMakeCache.txt" # from an attempt that failed
+            cmake -S "$root" --preset default
+        fi
+        if (($# > 1)) && ! grep -qx "$2:BOOL=ON" "$folder/CMakeCache.txt"; then
+            cmake -S "$root" -B "$folder" -D "$2=ON"
+        fi
+        cmake --build "$folder" --parallel "$(nproc)" --target "$1"
+    ) 9>"$folder/.lock" </dev/null >&2
+}

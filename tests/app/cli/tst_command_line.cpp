@@ -1,0 +1,183 @@
+#include "app/trace_file.h"
+#include "tests/support/app_test.h"
+
+#include <QJsonArray>
+
+#include <csignal>
+
+using namespace loopscope;
+
+class CommandLine : public AppTest {
+    Q_OBJECT
+
+    const QStringList modes{"sync", "worker", "nonblocking"};
+
+    /// Starts a download over old.bin, and sends the signal once the server has been asked.
+    Ran interruptDownload(const QString &mode, int signal)
+    {
+        writeFile("old.bin", "precious");
+        server().forgetRequests();
+        const QString url = server().serve({.generatedSize = 100'000,
+                                            .claimedLength = 200'000,
+                                            .ending = HttpReply::Ending::Hang});
+        const auto program =
+            start({"run", "download", url, "--mode", mode, "--output", "old.bin", "--json"});
+        if (QTest::qWaitFor([this] { return !server().requests().isEmpty(); }, 60'000))
+            ::kill(static_cast<pid_t>(program->processId()), signal);
+        return finish(*program);
+    }
+
+private slots:
+    void helpAndVersionNeedNoDisplay()
+    {
+        VERIFY_HAS(run({"--help"}).output, "loopscope run hello|file|news|download");
+        QVERIFY(run({"--version"}).output.startsWith("loopscope 1."));
+    }
+
+    void eachTaskRunsInEachMode()
+    {
+        for (const QString &mode : modes) {
+            const Ran hello = run({"run", "hello", "--mode", mode, "--json"});
+            QCOMPARE(hello.status, 0);
+            QCOMPARE(hello.json().keys(),
+                     QStringList({"blocked_ms", "error", "job", "mode", "outcome", "text",
+                                  "total_ms", "waited_ms"}));
+            QCOMPARE(hello.json()["text"], "Hello! How are you doing today?");
+            QCOMPARE(hello.json()["job"], "hello-0");
+            QCOMPARE(hello.json()["mode"], mode == u"sync" ? "sync" : "worker");
+
+            writeFile("a b.txt", "\xef\xbb\xbfline\r\n");
+            QCOMPARE(run({"run", "file", "a b.txt", "--mode", mode}).output, "line\n");
+
+            const QJsonObject news =
+                run({"run", "news", "demo:0ms", "--mode", mode, "--json"}).json();
+            const QJsonValue story = news["stories"][0];
+            QCOMPARE(news["mode"], mode);
+            QCOMPARE(news["text"], story["title"].toString() + " - " + story["byline"].toString());
+            QVERIFY(story["url"].toString().startsWith("https://"));
+
+            QCOMPARE(run({"run", "download", "demo:10ms", "--mode", mode, "--output", mode}).status,
+                     0);
+            QVERIFY(contentsOf(path(mode)) == generated(30'000));
+        }
+    }
+
+    void aFailureIsOneAndStillJson()
+    {
+        const Ran ran = run({"run", "file", "gone.txt", "--json"});
+        QCOMPARE(ran.status, 1);
+        QCOMPARE(ran.json()["outcome"], "failed");
+        VERIFY_HAS(ran.json()["error"].toString(), "gone.txt");
+        VERIFY_HAS(ran.errors, "gone.txt");
+    }
+
+    void wrongUsageIsTwo()
+    {
+        for (const auto &[words, cause] : {std::pair{"fly", "Unknown command"},
+                                           {"run", "takes a task"},
+                                           {"run dance", "No handler found for dance"},
+                                           {"run hello --mode fast", "--mode takes"},
+                                           {"run hello --cancel-after soon", "whole number"},
+                                           {"run hello --output x", "downloads only"},
+                                           {"run hello --headless", "no option --headless"},
+                                           {"run hello --nope", "nope"},
+                                           {"lesson nope", "no such lesson"},
+                                           {"watch --headless", "a program"}}) {
+            const Ran ran = run(QString(words).split(u' ') << "--json");
+            QCOMPARE(ran.status, 2);
+            VERIFY_HAS(ran.json()["error"].toString(), cause);
+        }
+    }
+
+    void cancelAfterWorksInEveryMode()
+    {
+        for (const QString &mode : modes) {
+            const Ran ran = run({"run", "download", "demo:stalling", "--mode", mode,
+                                 "--cancel-after", "100", "--json"});
+            QCOMPARE(ran.status, 130);
+            QCOMPARE(ran.json()["outcome"], "cancelled");
+            QVERIFY(filesInFolder().isEmpty());
+        }
+    }
+
+    void ctrlCAndKillLeaveTheOldFile()
+    {
+        for (const QString &mode : modes) {
+            for (const int signal : {SIGINT, SIGKILL}) {
+                const Ran ran = interruptDownload(mode, signal);
+                QCOMPARE(ran.status, signal == SIGINT ? 130 : -1);
+                QCOMPARE(filesInFolder(), QStringList{"old.bin"});
+                QCOMPARE(contentsOf(path("old.bin")), "precious");
+            }
+        }
+    }
+
+    void secretsReachNoOutputOrTrace()
+    {
+        const QByteArray echo = "bad key SECRET-KEY for SECRET-PASSWORD";
+        for (const HttpReply &reply :
+             {HttpReply{.status = 401, .body = echo},
+              HttpReply{.headers = {"Content-Disposition: attachment; filename=SECRET-KEY"},
+                        .body = json("{'results':[{'title':'" + echo +
+                                     "','url':'http://example.org/?SECRET-KEY'}]}")}}) {
+            const QString url = server().serve(reply).replace("://", "://me:SECRET-PASSWORD@") +
+                                "?api-key=SECRET-KEY";
+            for (const char *task : {"news", "download"}) {
+                const Ran ran = run({"run", task, url, "--json", "--trace", "trace.json"});
+                QCOMPARE(ran.status, reply.status == 200 ? 0 : 1);
+                VERIFY_HAS(server().requests().last(), "SECRET-KEY");
+                VERIFY_LACKS(ran.output + ran.errors + contentsOf(path("trace.json")) +
+                                 filesInFolder().join(u' '),
+                             "SECRET");
+            }
+        }
+        const Ran mistyped = run({"run", "http://me:SECRET@example.org"});
+        VERIFY_LACKS(mistyped.errors, "SECRET");
+    }
+
+    void controlCharactersNeverReachTheTerminal()
+    {
+        writeFile("escape.txt", "Why <b> matters\x1b[2J\xc2\x9b\a");
+        QCOMPARE(run({"run", "file", "escape.txt"}).output,
+                 "Why <b> matters\\u001b[2J\\u009b\\u0007\n");
+        QCOMPARE(run({"run", "file", "escape.txt", "--json"}).json()["text"],
+                 "Why <b> matters\x1b[2J\u009b\a");
+        VERIFY_LACKS(
+            run({"run", "news", server().serve({.status = 500, .body = "\x1b[2J"})}).errors,
+            u'\x1b');
+    }
+
+    void aTraceHoldsTheRun()
+    {
+        QCOMPARE(run({"run", "news", "demo:100ms", "--mode", "sync", "--trace", "t.json"}).status,
+                 0);
+        const Records records = loadTrace(path("t.json"));
+        QCOMPARE(records.jobs.size(), 1U);
+        QCOMPARE(records.stalls.at(0).culprit, "fetch-latest-news-0");
+
+        const Ran ran = run({"run", "download", "demo:1ms", "--trace", "missing/t.json"});
+        VERIFY_HAS(ran.errors, "missing/t.json");
+        QCOMPARE(filesInFolder(), QStringList{"t.json"}); // refused before the work began
+    }
+
+    void lessonsAreListedAndRun()
+    {
+        QCOMPARE(run({"lesson"}).output.count(u'\n'), 6);
+        const QJsonObject lesson = run({"lesson", "late-timer", "--json"}).json();
+        QCOMPARE(lesson.keys(),
+                 QStringList({"fix", "lesson", "metric", "problem", "unit", "verdict"}));
+        QVERIFY(lesson["fix"].toDouble() < lesson["problem"].toDouble());
+    }
+
+    void withNoDisplayTheWindowPointsToRun()
+    {
+        for (const char *variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+            qunsetenv(variable);
+        const Ran ran = run({});
+        QCOMPARE(ran.status, 1);
+        VERIFY_HAS(ran.errors, "loopscope run");
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLine)
+#include "tst_command_line.moc"

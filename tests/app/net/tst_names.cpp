@@ -1,0 +1,59 @@
+#include "app/net/file_name.h"
+#include "app/net/url.h"
+#include "tests/support/compare.h"
+
+using namespace loopscope;
+
+class Names : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aMissingSchemeIsSupplied()
+    {
+        QCOMPARE(parseWebUrl(" example.org/a b ").toEncoded(), "https://example.org/a%20b");
+        QCOMPARE(parseWebUrl("localhost:8080/x").toEncoded(), "http://localhost:8080/x");
+        QCOMPARE(parseWebUrl("HTTP://example.org").toEncoded(), "http://example.org");
+    }
+
+    void secretsAreNotStored()
+    {
+        QCOMPARE(withoutSecrets("https://me:pw@example.org/f?api-key=K&page=2&access_token=T#x"),
+                 "https://example.org/f?page=2");
+        QCOMPARE(withoutSecrets("https://me:pw@[broken"), "");
+    }
+
+    void secretsAreStruckOutInEveryForm()
+    {
+        const Secrets secrets(QUrl("http://me:p%40ss@example.org/?api-key=a%20bcd"));
+        QCOMPARE(secrets.redact("p@ss p%40ss a bcd a%20bcd bWU6cEBzcw== me"),
+                 "*** *** *** *** *** me");
+    }
+
+    void theServersSuggestionIsRead()
+    {
+        const QUrl url("http://example.org/dir/from%20url.zip?x=1");
+        QCOMPARE(suggestedFileName(url, ""), "from url.zip");
+        QCOMPARE(suggestedFileName(url, "attachment; filename=plain.txt"), "plain.txt");
+        QCOMPARE(suggestedFileName(url, R"(attachment; filename="a; b.txt")"), "a; b.txt");
+        QCOMPARE(suggestedFileName(url, "attachment; filename=e.txt; filename*=UTF-8''%C3%A9.txt"),
+                 "é.txt");
+    }
+
+    void aNameIsMadeSafe()
+    {
+        for (const auto &[suggestion, name] : {std::pair{"../../etc/profile", "profile"},
+                                               {"C:\\dir\\a.txt", "a.txt"},
+                                               {"..", "download"},
+                                               {"", "download"},
+                                               {"dir/", "download"},
+                                               {".bashrc", "bashrc"},
+                                               {"-rf", "rf"},
+                                               {"a\x1b[2J\n.txt", "a_[2J_.txt"}})
+            QCOMPARE(safeFileName(suggestion), name);
+        const QString cut = safeFileName(QString("語").repeated(500) + ".pdf");
+        QVERIFY(cut.toUtf8().size() <= 200 && cut.endsWith("語.pdf"));
+    }
+};
+
+QTEST_APPLESS_MAIN(Names)
+#include "tst_names.moc"

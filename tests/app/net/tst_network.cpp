@@ -1,0 +1,143 @@
+// What lies between us and a server: certificates, proxies and name lookups.
+
+#include "tests/support/app_test.h"
+
+#include <QRegularExpression>
+#include <QScopeGuard>
+
+#include <netdb.h>
+
+#include <semaphore>
+#include <thread>
+
+using namespace loopscope;
+
+namespace {
+
+std::counting_semaphore<> lookupBegan(0);
+std::counting_semaphore<> lookupMayEnd(0);
+std::counting_semaphore<> lookupEnded(0);
+
+} // namespace
+
+// Stands in for the system's, so that no name leaves this machine.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int getaddrinfo(const char *name, const char * /*service*/, const addrinfo * /*hints*/,
+                           addrinfo ** /*result*/)
+{
+    if (qstrcmp(name, "slow.invalid") == 0) {
+        lookupBegan.release();
+        lookupMayEnd.acquire();
+        lookupEnded.release();
+    }
+    return EAI_NONAME;
+}
+
+class Network : public TaskTest {
+    Q_OBJECT
+
+    bool makeCertificate(const QString &name, const QStringList &more) const
+    {
+        QProcess openssl;
+        openssl.setWorkingDirectory(path());
+        openssl.start("openssl",
+                      QStringList{"req", "-x509", "-newkey", "ec", "-pkeyopt",
+                                  "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=" + name,
+                                  "-keyout", name + ".key", "-out", name + ".pem"} +
+                          more);
+        return openssl.waitForFinished() && openssl.exitCode() == 0;
+    }
+
+    static void endLookup()
+    {
+        lookupMayEnd.release();
+        lookupEnded.acquire();
+    }
+
+private slots:
+    void httpsIsVerified()
+    {
+        QVERIFY(makeCertificate("authority", {}));
+        QVERIFY(makeCertificate("server", {"-CA", "authority.pem", "-CAkey", "authority.key",
+                                           "-addext", "subjectAltName=IP:127.0.0.1"}));
+        writeFile("page.txt", "over TLS");
+        QProcess tls;
+        tls.setWorkingDirectory(path());
+        tls.start("openssl", {"s_server", "-accept", "127.0.0.1:0", "-WWW", "-cert", "server.pem",
+                              "-key", "server.key"});
+        const auto stop = qScopeGuard([&] {
+            qunsetenv("CURL_CA_BUNDLE");
+            tls.kill();
+            tls.waitForFinished();
+        });
+        QString said;
+        const QRegularExpression address(R"(ACCEPT (\S+)\n)");
+        while (!said.contains(address) && tls.waitForReadyRead())
+            said += tls.readAll();
+        const QString url = "https://" + address.match(said).captured(1) + "/page.txt";
+
+        VERIFY_HAS(perform("download", url, "out").error, "cannot be trusted");
+        qputenv("CURL_CA_BUNDLE", path("authority.pem").toUtf8());
+        VERIFY_HAS(perform("download", QString(url).replace("127.0.0.1", "localhost"), "out").error,
+                   "cannot be trusted");
+        QVERIFY(!QFile::exists(path("out")));
+        QCOMPARE(perform("download", url, "out").error, "");
+        QCOMPARE(contentsOf(path("out")), "over TLS");
+    }
+
+    void aProxyIsUsedExceptForTheDemo()
+    {
+        qputenv("http_proxy", server().serve({.body = "proxied"}).section(u'/', 0, 2).toUtf8());
+        const Result demo = perform("news", "demo:0ms");
+        const qsizetype requestsForDemo = server().requests().size();
+        perform("download", "http://behind.invalid/file.bin");
+        qunsetenv("http_proxy");
+        QCOMPARE(demo.error, "");
+        QCOMPARE(requestsForDemo, 0);
+        QCOMPARE(contentsOf(path("file.bin")), "proxied");
+    }
+
+    void anUnknownHostIsNamed()
+    {
+        VERIFY_HAS(perform("news", "http://nowhere.invalid/").error,
+                   "Could not find the host nowhere.invalid");
+    }
+
+    void aCancelDoesNotWaitForANameLookup()
+    {
+        std::optional<Outcome> outcome;
+        Session session;
+        const JobId job = session.loop()
+                              .dispatch(eventFor({"news", "http://slow.invalid/", mode()}),
+                                        [&](const Result &result) { outcome = result.outcome; })
+                              .id();
+        const std::jthread canceller([&] {
+            lookupBegan.acquire();
+            session.loop().cancel(job);
+        });
+        runUntil([&] { return outcome.has_value(); });
+        endLookup();
+        QCOMPARE(outcome, Outcome::Cancelled);
+    }
+
+    void norDoesQuitting()
+    {
+        if (mode() == Mode::Sync)
+            return; // a frozen thread cannot quit
+        std::optional<Outcome> outcome;
+        {
+            Session session;
+            session.loop().dispatch(
+                eventFor({"download", "http://slow.invalid/", mode(), {}, path()}),
+                [&](const Result &result) { outcome = result.outcome; });
+            while (!lookupBegan.try_acquire())
+                QTest::qWait(1);
+        }
+        endLookup();
+        QCOMPARE(outcome, Outcome::Cancelled);
+        QVERIFY(filesInFolder().isEmpty());
+    }
+};
+
+QTEST_GUILESS_MAIN(Network)
+#include "tst_network.moc"

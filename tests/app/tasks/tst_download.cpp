@@ -1,0 +1,189 @@
+#include "tests/support/app_test.h"
+
+#include <QDir>
+#include <QStorageInfo>
+
+#include <sys/resource.h>
+
+#include <thread>
+
+using namespace loopscope;
+
+class Download : public TaskTest {
+    Q_OBJECT
+
+    using Ending = HttpReply::Ending;
+
+    Result download(const QString &url) const { return perform("download", url); }
+
+    /// Downloads over an existing file. Gives the error, unless that file suffered.
+    QString failureOf(const QString &url, const TimeLimits &limits = {}) const
+    {
+        writeFile("old.bin", "precious");
+        const Result result = perform("download", url, "old.bin", limits);
+        const bool unharmed =
+            filesInFolder() == QStringList{"old.bin"} && contentsOf(path("old.bin")) == "precious";
+        return unharmed ? asText(result.error)
+                        : "the folder now holds " + filesInFolder().join(", ");
+    }
+
+private slots:
+    void theBytesArriveWithOrWithoutALength()
+    {
+        for (const int size : {0, 1, 3'000'000}) {
+            for (const qint64 length : {qint64{size}, HttpReply::unknownLength}) {
+                const Result result = perform(
+                    "download", server().serve({.generatedSize = size, .claimedLength = length}),
+                    "out.bin");
+                QCOMPARE(result.error, "");
+                QCOMPARE(result.mode, mode());
+                QVERIFY(contentsOf(path("out.bin")) == generated(size));
+                QCOMPARE(filesInFolder(), QStringList{"out.bin"});
+            }
+        }
+    }
+
+    void moreThanFourGibibytes()
+    {
+        constexpr qint64 size = (4LL << 30) + 1000;
+        if (QStorageInfo(path()).bytesAvailable() < 2 * size)
+            QSKIP("not enough free disk space");
+        const Result result = download(server().serve({.generatedSize = size}));
+        QFile file(taskResultOf(result).path);
+        QVERIFY2(file.open(QIODevice::ReadOnly) && file.seek(size - 1), result.error.c_str());
+        QCOMPARE(file.readAll(), QByteArray(1, static_cast<char>((size - 1) % 251)));
+    }
+
+    void aPastedAddressWorks()
+    {
+        const QString url = server().serve({.body = "data"}, "/my file.txt");
+        QCOMPARE(download("  " + url + " \n").error, "");
+        QCOMPARE(download(url.sliced(7)).error, "");
+        QCOMPARE(filesInFolder(), QStringList({"my file (2).txt", "my file.txt"}));
+    }
+
+    void tenRedirectsAreFollowedButNotEleven()
+    {
+        QString url = server().serve({.body = "data"}, "/target.txt");
+        for (int hop = 0; hop < 10; ++hop)
+            url = server().redirect("/hop" + QString::number(hop), url);
+        VERIFY_HAS(failureOf(server().redirect("/eleventh", url)), "more than 10 times");
+        QCOMPARE(taskResultOf(download(url)).path, path("target.txt"));
+    }
+
+    void eachFaultIsNamedAndLosesNothing()
+    {
+        TestServer &web = server();
+        VERIFY_HAS(failureOf(web.serve({.generatedSize = 1000, .claimedLength = 2000})), "cut off");
+        VERIFY_HAS(failureOf(web.serve({.generatedSize = 1000,
+                                        .claimedLength = HttpReply::unknownLength,
+                                        .duration = 50ms,
+                                        .ending = Ending::Reset})),
+                   "dropped");
+        VERIFY_HAS(failureOf(web.serve({.status = 404, .body = "<html>"})), "HTTP 404, not found");
+        VERIFY_HAS(failureOf(web.serve({.status = 302})), "no Location");
+        VERIFY_HAS(failureOf(web.serve({.status = 206, .body = "part"})), "only a part");
+        VERIFY_HAS(failureOf(web.redirect("/loop", "/loop")), "in a loop");
+        VERIFY_HAS(failureOf(web.redirect("/out", "file://" + path("old.bin"))), "other than http");
+        VERIFY_HAS(failureOf("file://" + path("old.bin")), "Only http and https");
+        VERIFY_HAS(failureOf("http://"), "not a valid web address");
+        const QString closed = TestServer().serve({});
+        VERIFY_HAS(failureOf(closed), "Connection refused");
+    }
+
+    void timeLimitsEndWhatDragsOn()
+    {
+        VERIFY_HAS(
+            failureOf(server().serve({.body = "x", .claimedLength = 9, .ending = Ending::Hang}),
+                      {.silence = 200ms}),
+            "stalled");
+        VERIFY_HAS(failureOf(server().serve({.generatedSize = 1'000'000, .duration = 600s}),
+                             {.total = 200ms}),
+                   "Stopped after 0.2 s");
+    }
+
+    void aFullDiskIsNamed()
+    {
+        VERIFY_HAS(failureOf(server().serve({.body = "x", .claimedLength = 1LL << 60})),
+                   "no space left");
+
+        rlimit usual{};
+        QCOMPARE(::getrlimit(RLIMIT_FSIZE, &usual), 0);
+        const rlimit small{1'000'000, usual.rlim_max};
+        QCOMPARE(::setrlimit(RLIMIT_FSIZE, &small), 0);
+        const QString error = failureOf(server().serve({.generatedSize = 3'000'000}));
+        ::setrlimit(RLIMIT_FSIZE, &usual);
+        VERIFY_HAS(error, "old.bin: File too large");
+    }
+
+    void anUnwritableFolderIsNamed()
+    {
+        const QString url = server().serve({.body = "data"});
+        VERIFY_HAS(perform("download", url, "missing/").error, "missing");
+        QVERIFY(QFile::setPermissions(path(), QFile::ReadOwner | QFile::ExeOwner |
+                                                  QFile::ReadOther | QFile::ExeOther));
+        const Unprivileged user;
+        VERIFY_HAS(download(url).error, "Permission denied");
+        QVERIFY(server().requests().isEmpty());
+    }
+
+    void aSuggestedNameStaysInItsFolder()
+    {
+        QVERIFY(QDir(path()).mkdir("in"));
+        writeFile("in/up.txt", "precious");
+        const QString url =
+            server().serve({.headers = {R"(Content-Disposition: attachment; filename="../up.txt")"},
+                            .body = "new"});
+        QCOMPARE(taskResultOf(perform("download", url, "in")).path, path("in/up (2).txt"));
+        QCOMPARE(contentsOf(path("in/up.txt")), "precious");
+        QCOMPARE(contentsOf(path("in/up (2).txt")), "new");
+        QCOMPARE(filesInFolder(), QStringList{"in"});
+    }
+
+    void downloadsOfOneUrlEachGetAFile()
+    {
+        const QString url = server().serve({.generatedSize = 100'000, .duration = 50ms});
+        int ended = 0;
+        Session session;
+        for (int count = 0; count < 6; ++count)
+            session.loop().dispatch(eventFor({"download", url, mode(), {}, path()}),
+                                    [&](const Result &) { ++ended; });
+        runUntil([&] { return ended == 6; });
+        QCOMPARE(filesInFolder().size(), 6);
+        for (const QString &name : filesInFolder())
+            QVERIFY(contentsOf(path(name)) == generated(100'000));
+    }
+
+    void aCancelAlwaysAgreesWithTheDisk()
+    {
+        const QString url = server().serve({.generatedSize = 20'000});
+        Session session;
+        // The moment of the cancel homes in on the moment of the commit.
+        Duration delay = 1ms;
+        for (int round = 0; round < 150; ++round) {
+            std::vector<Result> results;
+            const QString file = path(QString::number(round));
+            const JobId job =
+                session.loop()
+                    .dispatch(eventFor({"download", url, mode(), {}, file}),
+                              [&](const Result &result) { results.push_back(result); })
+                    .id();
+            bool cancelled = false;
+            std::jthread canceller([&] {
+                std::this_thread::sleep_for(delay);
+                cancelled = session.loop().cancel(job);
+            });
+            runUntil([&] { return !results.empty(); });
+            canceller.join();
+            QCoreApplication::processEvents();
+            QCOMPARE(results.size(), 1U);
+            QCOMPARE(results[0].outcome, cancelled ? Outcome::Cancelled : Outcome::Succeeded);
+            QVERIFY(cancelled ? !QFile::exists(file) : contentsOf(file) == generated(20'000));
+            delay = delay * (cancelled ? 11 : 9) / 10;
+        }
+        QVERIFY(filesInFolder().filter(".").isEmpty());
+    }
+};
+
+QTEST_GUILESS_MAIN(Download)
+#include "tst_download.moc"

@@ -1,0 +1,148 @@
+#include "tests/support/app_test.h"
+
+using namespace loopscope;
+
+class News : public TaskTest {
+    Q_OBJECT
+
+    const QByteArray oneStory =
+        json("{'results':[{'title':'Title','byline':'By Desk','url':'https://example.org/1'}]}");
+
+    Result fetch(const HttpReply &reply) { return perform("news", server().serve(reply)); }
+
+    // HTTP's "deflate" is what Qt makes, less its four bytes of length.
+    static HttpReply compressed(const QByteArray &body)
+    {
+        return {.headers = {"Content-Encoding: deflate"}, .body = qCompress(body).sliced(4)};
+    }
+
+    static HttpRequest requestFor(const QString &target, const QString &key)
+    {
+        return findTask("news")->exchange({target, {}, key, {}}, DemoServer()).request;
+    }
+
+private slots:
+    void theDemoIsLabelled()
+    {
+        const Result result = perform("news", "demo:0ms");
+        QCOMPARE(result.mode, mode());
+        QVERIFY(taskResultOf(result).stories.size() > 3);
+        VERIFY_HAS(taskResultOf(result).attribution, "Sample headlines");
+        VERIFY_HAS(perform("news", "demo:nonsense").error, "presets");
+    }
+
+    void aStoryShowsAsTitleAndByline()
+    {
+        QCOMPARE(fetch({.headers = {"Content-Type: text/html"}, .body = oneStory}).output.text,
+                 "Title - By Desk");
+        QCOMPARE(fetch(compressed(oneStory)).output.text, "Title - By Desk");
+    }
+
+    void anEmptyFeedSaysSo()
+    {
+        for (const QByteArray &body : {json("{'results':null}"), json("{'results':[]}"),
+                                       json("{'results':''}"), QByteArray("<rss><channel/></rss>")})
+            VERIFY_HAS(fetch({.body = body}).output.text, "no stories");
+    }
+
+    void theTimesGetsItsAttribution()
+    {
+        const Result result =
+            fetch({.body = json("{'copyright':'(c) The New York Times Company','results':[]}")});
+        QCOMPARE(taskResultOf(result).attribution, "Data provided by The New York Times");
+        QCOMPARE(taskResultOf(fetch({.body = oneStory})).attribution, "");
+    }
+
+    void eachFaultHasItsOwnMessage()
+    {
+        VERIFY_HAS(fetch({.status = 401}).error, "did not accept the key");
+        VERIFY_HAS(fetch({.status = 503, .body = "<html>Oops</html>"}).error,
+                   "server error (HTTP 503)");
+        VERIFY_HAS(fetch({.body = "<!DOCTYPE html><html><body><form>Log in<br></body>"}).error,
+                   "HTML page");
+        VERIFY_HAS(fetch({.body = oneStory, .claimedLength = 5000}).error, "cut off");
+        VERIFY_HAS(
+            fetch({.body = json("{'results':[{'ti"), .claimedLength = HttpReply::unknownLength})
+                .error,
+            "cut off");
+        VERIFY_HAS(fetch({.body = "{results}"}).error, "broken JSON");
+        VERIFY_HAS(fetch({.headers = {"Content-Encoding: gzip"}, .body = oneStory}).error,
+                   "cannot be unpacked");
+        VERIFY_HAS(perform("news", "demo:failing").error, "closed on purpose");
+    }
+
+    void aQuotaErrorIsExplainedAndNotRetried()
+    {
+        const Result result = fetch({.status = 429,
+                                     .headers = {"Retry-After: 0"},
+                                     .body = json("{'fault':{'faultstring':'Five a minute'}}")});
+        VERIFY_HAS(result.error, "too many requests");
+        VERIFY_HAS(result.error, "Five a minute");
+        QCOMPARE(server().requests().size(), 1);
+    }
+
+    void anOversizedFeedIsRefusedBeforeItEnds()
+    {
+        constexpr auto hang = HttpReply::Ending::Hang;
+        VERIFY_HAS(fetch({.body = "{", .claimedLength = 16'000'001, .ending = hang}).error,
+                   "limit of 16 MB");
+        HttpReply bomb = compressed(QByteArray(17'000'000, ' '));
+        bomb.claimedLength = HttpReply::unknownLength;
+        bomb.ending = hang;
+        VERIFY_HAS(fetch(bomb).error, "limit of 16 MB");
+    }
+
+    // These only build the requests. Nothing is sent.
+    void theKeyGoesToTheTimesApiAlone()
+    {
+        const HttpRequest api = requestFor("times:science", " k&y ");
+        QCOMPARE(api.url.toEncoded(),
+                 "https://api.nytimes.com/svc/topstories/v2/science.json?api-key=k%26y");
+        QVERIFY(!api.followRedirects);
+        QCOMPARE(requestFor("times-rss", "KEY").url.toEncoded(),
+                 "https://rss.nytimes.com/services/xml/rss/nyt/Technology.xml");
+        for (const char *other :
+             {"http://api.nytimes.com/x", "https://api.nytimes.com.example.org/",
+              "https://api.nytimes.com@example.org/"})
+            VERIFY_LACKS(requestFor(other, "KEY").url.toString(), "KEY");
+
+        qputenv("NYT_API_KEY", "FROM-ENVIRONMENT");
+        const QString url = requestFor("times", {}).url.toString();
+        fetch({.body = oneStory});
+        qunsetenv("NYT_API_KEY");
+        VERIFY_HAS(url, "api-key=FROM-ENVIRONMENT");
+        VERIFY_LACKS(server().requests().join(), "FROM-ENVIRONMENT");
+    }
+
+    void aMissingKeySaysHowToGetOne()
+    {
+        try {
+            requestFor("times", {});
+            QFAIL("a request was built with no key");
+        } catch (const std::runtime_error &error) {
+            VERIFY_HAS(QString(error.what()), "developer.nytimes.com");
+        }
+    }
+
+    void twoHundredRequestsAreUnderWayAtOnce()
+    {
+        if (mode() != Mode::NonBlocking)
+            return; // the others hold a thread each
+        const QString url =
+            server().serve({.claimedLength = 10, .ending = HttpReply::Ending::Hang});
+        const QString good = server().serve({.body = oneStory, .delay = 200ms}, "/good");
+        int succeeded = 0;
+        Session session;
+        for (int count = 0; count < 200; ++count)
+            session.loop().dispatch(eventFor({"news", url, mode()}));
+        QTRY_COMPARE_WITH_TIMEOUT(server().requests().size(), 200, 15'000);
+        for (int count = 0; count < 200; ++count)
+            session.loop().dispatch(eventFor({"news", good, mode()}), [&](const Result &result) {
+                succeeded += result.outcome == Outcome::Succeeded ? 1 : 0;
+            });
+        QTRY_COMPARE_WITH_TIMEOUT(succeeded, 200, 60'000);
+    }
+};
+
+QTEST_GUILESS_MAIN(News)
+#include "tst_news.moc"

@@ -1,0 +1,16 @@
+find_package(benchmark REQUIRED)
+find_library(LIBUV uv REQUIRED)
+
+add_executable(bench_peers
+    peers/asio.cpp peers/download.cpp peers/libuv.cpp peers/main.cpp peers/ours.cpp peers/qt.cpp
+    nginx.cpp)
+target_link_libraries(bench_peers PRIVATE
+    loopscope::qt loopscope_trace Qt6::Network benchmark::benchmark ${LIBUV})
+
+add_executable(bench_figures
+    figures/jobs.cpp figures/main.cpp figures/probe.cpp figures/process.cpp figures/window.cpp
+    nginx.cpp)
+target_link_libraries(bench_figures PRIVATE loopscope_desktop)
+
+add_custom_target(benchmarks)
+add_dependencies(benchmarks bench_figures bench_peers loopscope)

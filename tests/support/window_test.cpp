@@ -1,0 +1,50 @@
+#include "window_test.h"
+
+#include <QApplication>
+#include <QComboBox>
+
+namespace loopscope {
+
+void WindowTest::init()
+{
+    makeFolderAndServer();
+    QApplication::setStyle("Fusion");
+    m_desktop = std::make_unique<Desktop>(Preferences{.downloadFolder = path().chopped(1)});
+    window().show();
+    QVERIFY(QTest::qWaitForWindowExposed(&window(), patience));
+    window().activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&window(), patience));
+}
+
+void WindowTest::click(QWidget &widget, QPoint place)
+{
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    QTest::mouseClick(window().windowHandle(), Qt::LeftButton, {},
+                      widget.mapTo(&window(), place.isNull() ? widget.rect().center() : place));
+}
+
+void WindowTest::press(const QKeySequence &keys)
+{
+    QTest::keySequence(window().windowHandle(), keys);
+}
+
+void WindowTest::choose(const char *comboBox, const QString &value)
+{
+    auto &box = find<QComboBox>(comboBox);
+    box.setCurrentIndex(box.findData(value));
+}
+
+QString WindowTest::logRow(int row)
+{
+    QStringList cells;
+    for (int column = 0; column < log().model()->columnCount(); ++column)
+        cells << log().model()->index(row, column).data().toString();
+    return cells.join(u'|');
+}
+
+Trace WindowTest::trace()
+{
+    return window().shownTrace()->read([](const Trace &shown) { return shown; });
+}
+
+} // namespace loopscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/desktop.h"
+#include "app_test.h"
+
+#include <QAbstractItemView>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace loopscope {
+
+/// Gives each test function the real window, shown and active, with downloads going to its folder.
+class WindowTest : public AppTest {
+    Q_OBJECT
+
+protected:
+    /// Long enough for a machine that is busy with other things.
+    static constexpr int patience = 60'000;
+
+    Desktop &desktop() { return *m_desktop; }
+    MainWindow &window() { return m_desktop->window(); }
+    void closeWindow() { m_desktop.reset(); }
+
+    template <class Widget = QWidget> Widget &find(const char *name)
+    {
+        auto *widget = window().findChild<Widget *>(name);
+        if (!widget)
+            qFatal("the window has no %s", name);
+        return *widget;
+    }
+
+    /// Through the window, as the mouse would: what is hidden or covered cannot be clicked.
+    void click(QWidget &widget, QPoint place = {});
+    void click(const char *name) { click(find(name)); }
+    void press(const QKeySequence &keys);
+    void choose(const char *comboBox, const QString &value);
+    QString textOf(const char *label) { return find<QLabel>(label).text(); }
+    QString status() { return find("livePanel").accessibleDescription(); }
+
+    QAbstractItemView &log() { return find<QAbstractItemView>("log"); }
+    /// The row's cells, joined by '|'.
+    QString logRow(int row);
+    Trace trace();
+
+private slots:
+    void init();
+    void cleanup() { closeWindow(); }
+
+private:
+    std::unique_ptr<Desktop> m_desktop;
+};
+
+} // namespace loopscope
+
+#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, patience)
+#define AWAIT_TEXT(text, part)                                                                     \
+    QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), patience)

@@ -1,0 +1,200 @@
+#include "tests/support/window_test.h"
+#include "widgets/pulse.h"
+
+#include <QAbstractButton>
+#include <QDesktopServices>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QSpinBox>
+
+using namespace loopscope;
+
+class WindowTasks : public WindowTest {
+    Q_OBJECT
+
+    QString resultText() { return find<QPlainTextEdit>("resultText").toPlainText(); }
+    QString downloadAction() { return find<QAbstractButton>("downloadAction").text(); }
+
+    void addModes()
+    {
+        QTest::addColumn<QString>("shown");
+        QTest::newRow("sync") << "UI thread";
+        QTest::newRow("worker") << "Worker";
+        QTest::newRow("nonblocking") << "Non-blocking";
+    }
+
+    /// How often the pulse beat between the start of the news and its end.
+    int beatsDuringNews()
+    {
+        const Pulse &pulse = *find("typing").parentWidget()->findChild<Pulse *>();
+        int beats = -1;
+        const QObject scope;
+        connect(&desktop().runner(), &TaskRunner::ended, &scope,
+                [&, before = pulse.beats()] { beats = pulse.beats() - before; });
+        click("news");
+        runUntil([&] { return beats >= 0; });
+        return beats;
+    }
+
+    QList<QUrl> m_opened;
+
+public slots:
+    void noteOpened(const QUrl &url) { m_opened << url; }
+
+private slots:
+    void initTestCase()
+    {
+        for (const char *scheme : {"https", "file"})
+            QDesktopServices::setUrlHandler(scheme, this, "noteOpened");
+    }
+
+    void cleanupTestCase()
+    {
+        for (const char *scheme : {"https", "file"})
+            QDesktopServices::unsetUrlHandler(scheme);
+    }
+
+    void eachTaskRuns_data() { addModes(); }
+    void eachTaskRuns()
+    {
+        QFETCH(const QString, shown);
+        const QString withNothingToPoll = shown == u"UI thread" ? shown : "Worker";
+        click(QTest::currentDataTag());
+
+        click("hello");
+        AWAIT_TEXT(resultText(), "Hello! How are you doing today?");
+        VERIFY_HAS(logRow(0), "|hello-0|" + withNothingToPoll + u'|');
+
+        click("file");
+        AWAIT_TEXT(resultText(), "Hello from a file!");
+        VERIFY_HAS(logRow(1), "|read-file-1|" + withNothingToPoll + u'|');
+
+        choose("newsSource", "url");
+        find<QLineEdit>("newsUrl").setText("demo:0ms");
+        click("news");
+        AWAIT_TEXT(textOf("attribution"), "Sample headlines");
+        VERIFY_HAS(logRow(2), "|fetch-latest-news-2|" + shown + u'|');
+
+        QTest::keyClicks(&find("downloadUrl"), server().serve({.generatedSize = 70'000}));
+        click("download");
+        AWAIT_TEXT(downloadAction(), "Show in folder");
+        VERIFY_HAS(logRow(3), "|download-3|" + shown + u'|');
+        QVERIFY(contentsOf(path("file.bin")) == generated(70'000));
+        click("downloadAction");
+        QCOMPARE(m_opened.takeLast().toLocalFile() + u'/', path());
+    }
+
+    void newsStopsThePulseOnlyOnTheUiThread()
+    {
+        click("sync");
+        QVERIFY(beatsDuringNews() <= 1); // one may come between the click and the start
+        AWAIT_TEXT(textOf("blame"), "fetch-latest-news-0 froze the UI thread for");
+        QVERIFY(trace().jobs()[0].blocked >= 1950ms);
+
+        click("worker");
+        QVERIFY(beatsDuringNews() > 5);
+        QVERIFY(trace().jobs()[1].blocked * 10 < trace().jobs()[0].blocked);
+    }
+
+    void aDownloadShowsProgressAndCanBeCancelled_data() { addModes(); }
+    void aDownloadShowsProgressAndCanBeCancelled()
+    {
+        if (QTest::currentDataTag() == QByteArray("sync"))
+            return; // a frozen window can do neither
+        click(QTest::currentDataTag());
+        choose("downloadPreset", "demo:slow");
+        click("download");
+        AWAIT_TEXT(textOf("downloadDetail"), "s left");
+        AWAIT(find<QProgressBar>("progress").value() > 0);
+
+        click("downloadAction");
+        AWAIT_TEXT(downloadAction(), "Retry");
+        VERIFY_HAS(logRow(0), "cancelled");
+
+        click("downloadAction");
+        AWAIT_TEXT(logRow(1), "running");
+        press(Qt::Key_Escape);
+        AWAIT_TEXT(logRow(1), "cancelled");
+        QVERIFY(filesInFolder().isEmpty());
+    }
+
+    void aFailedDownloadSaysWhy()
+    {
+        find<QLineEdit>("downloadUrl")
+            .setText(server().serve({.status = 500, .body = "Why <b> matters"}));
+        click("download");
+        AWAIT_TEXT(textOf("downloadDetail"), "Why <b> matters");
+        QCOMPARE(downloadAction(), "Retry");
+        for (const QLabel *label : window().findChildren<QLabel *>())
+            QVERIFY(!label->text().contains("<b>") || label->textFormat() == Qt::PlainText);
+    }
+
+    void closingMidDownloadLeavesNothing()
+    {
+        choose("downloadPreset", "demo:stalling");
+        for (const char *mode : {"worker", "nonblocking"}) {
+            click(mode);
+            click("download");
+        }
+        AWAIT(trace().jobs().size() == 2 && trace().jobs()[0].progress.done > 0 &&
+              trace().jobs()[1].progress.done > 0);
+        const std::shared_ptr<SharedTrace> kept = window().shownTrace();
+        closeWindow();
+        for (const JobRecord &job : kept->read(&Trace::jobs))
+            QCOMPARE(job.outcome, Outcome::Cancelled);
+        QVERIFY(filesInFolder().isEmpty());
+    }
+
+    void aStoryShowsLiterallyAndOpens()
+    {
+        choose("newsSource", "url");
+        find<QLineEdit>("newsUrl").setText(server().serve(
+            {.body = json("{'results':[{'title':'Why <b> "
+                          "matters','byline':'Desk','url':'https://example.org/1'}]}")}));
+        click("news");
+        auto &stories = find<QAbstractItemView>("stories");
+        AWAIT(stories.isVisible() && !stories.visualRect(stories.model()->index(0, 0)).isEmpty());
+        QCOMPARE(stories.model()->index(0, 0).data(), "Why <b> matters - Desk");
+        click(*stories.viewport(), {10, 10});
+        QCOMPARE(m_opened, QList<QUrl>{QUrl("https://example.org/1")});
+        m_opened.clear();
+    }
+
+    void aDroppedFileIsRead()
+    {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(
+            writeFile("a b.txt", QByteArray("line\n").repeated(20'000) + "the end"))});
+        QDragEnterEvent enter({500, 500}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({500, 500}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&window(), &enter);
+        QCoreApplication::sendEvent(&window(), &drop);
+        AWAIT(resultText().endsWith("the end"));
+        QCOMPARE(resultText().size(), 100'007);
+    }
+
+    void aDelayedTaskWaitsOnATimer()
+    {
+        find<QSpinBox>("delay").setValue(600'000);
+        press(Qt::CTRL | Qt::Key_1);
+        AWAIT_TEXT(logRow(0), "delayed");
+        press(Qt::Key_Escape);
+        AWAIT_TEXT(logRow(0), "cancelled");
+    }
+
+    void refusalsAreShown()
+    {
+        desktop().runner().submit({"nobody"});
+        AWAIT_TEXT(resultText(), "No handler found for nobody");
+        click("pause");
+        for (int count = 0; count < 1002; ++count)
+            desktop().runner().submit({"hello"});
+        AWAIT_TEXT(status(), "jobs refused 3");
+        AWAIT_TEXT(logRow(1002), "refused|The queue is full");
+    }
+};
+
+QTEST_MAIN(WindowTasks)
+#include "tst_window_tasks.moc"

@@ -1,0 +1,187 @@
+#include "tests/support/window_test.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMessageBox>
+
+using namespace loopscope;
+
+class WindowViews : public WindowTest {
+    Q_OBJECT
+
+    /// Freezes the window for 300 ms, with a hello queued behind.
+    void freezeAndQueue()
+    {
+        desktop().runner().submit({"news", "demo:300ms", Mode::Sync});
+        desktop().runner().submit({"hello", {}, Mode::Sync});
+        AWAIT_TEXT(logRow(1), "succeeded");
+    }
+
+    QString takeMessage()
+    {
+        QMessageBox *box = nullptr;
+        if (!QTest::qWaitFor([&] { return (box = window().findChild<QMessageBox *>()) != nullptr; },
+                             patience))
+            return {};
+        return std::unique_ptr<QMessageBox>(box)->text();
+    }
+
+    QString queues() { return find("queues").accessibleDescription(); }
+
+private slots:
+    void theLogFiltersCopiesAndClears()
+    {
+        click("hello");
+        click("file");
+        AWAIT(logRow(0).contains("succeeded") && logRow(1).contains("succeeded"));
+        QTest::keyClicks(&find("logFilter"), "read-f");
+        AWAIT(log().model()->rowCount() == 1);
+        click("copyLog");
+        QCOMPARE(QApplication::clipboard()->text(), logRow(0).replace(u'|', u'\t') + u'\n');
+
+        find<QLineEdit>("logFilter").clear();
+        AWAIT(log().model()->rowCount() == 2);
+        click("clearLog");
+        QCOMPARE(log().model()->rowCount(), 0);
+        QCOMPARE(trace().totals().jobs, 0U);
+    }
+
+    void theLogFollowsUntilARowIsChosen()
+    {
+        const auto isInView = [this](int row) {
+            return log().viewport()->rect().intersects(
+                log().visualRect(log().model()->index(row, 0)));
+        };
+        const auto sayHello = [this] {
+            for (int count = 0; count < 50; ++count)
+                desktop().runner().submit({"hello"});
+        };
+        sayHello();
+        AWAIT(isInView(49));
+        click(*log().viewport(), log().visualRect(log().model()->index(45, 1)).center());
+        AWAIT_TEXT(textOf("resultHeading"), "hello-45");
+        sayHello();
+        AWAIT(log().model()->rowCount() == 100);
+        QVERIFY(isInView(45));
+        click(find("followLog"), {8, 10});
+        QVERIFY(isInView(99));
+    }
+
+    void blameOffersAWorker()
+    {
+        freezeAndQueue();
+        AWAIT_TEXT(textOf("blame"),
+                   QRegularExpression("^hello-1 waited .* behind fetch-latest-news-0.$"));
+        click("rerun");
+        AWAIT_TEXT(logRow(2), "fetch-latest-news-2|Worker");
+    }
+
+    void aBarSelectsItsRow()
+    {
+        freezeAndQueue();
+        QWidget &panel = find("livePanel");
+        QTest::keyClick(&panel, Qt::Key_Home);
+        const int uiLane = panel.fontMetrics().height() * 13 / 2;
+        for (int x = panel.width() - 10; x > 0 && !textOf("resultHeading").contains("news"); x -= 4)
+            click(panel, {x, uiLane});
+        VERIFY_HAS(textOf("resultHeading"), "fetch-latest-news-0");
+        QCOMPARE(log().selectionModel()->selectedRows().value(0).row(), 0);
+    }
+
+    void aJobCanBeFollowedStepByStep()
+    {
+        press(Qt::Key_F3);
+        click("pause");
+        click("hello");
+        AWAIT_TEXT(queues(), "Event queue: hello-0");
+        VERIFY_HAS(status(), "PAUSED");
+        click("step");
+        AWAIT_TEXT(queues(), "Completion queue: hello-0");
+        click("step");
+        AWAIT_TEXT(textOf("resultHeading"), "hello-0 · succeeded");
+        AWAIT_TEXT(queues(), "Completion queue: empty");
+    }
+
+    void aStallOutsideOurLoopIsFoundToo()
+    {
+        QTimer timer(&window());
+        timer.setObjectName("autosave");
+        timer.setSingleShot(true);
+        timer.callOnTimeout([] { QThread::msleep(200); });
+        timer.start(0);
+        AWAIT(std::ranges::count(trace().stalls(), "QTimer \"autosave\" in MainWindow, Timer",
+                                 &Stall::culprit) == 1);
+    }
+
+    void aSavedTraceOpensAsItWas()
+    {
+        freezeAndQueue();
+        const Trace before = trace();
+        const QStringList rows{logRow(0), logRow(1)};
+        desktop().save(path("t.json"));
+        AWAIT_TEXT(textOf("notice"), "Saved");
+        click("clearLog");
+
+        desktop().open(path("t.json"));
+        AWAIT_TEXT(textOf("banner"), "t.json");
+        AWAIT(log().model()->rowCount() == 2);
+        QCOMPARE(QStringList({logRow(0), logRow(1)}), rows);
+        QVERIFY(trace().jobs() == before.jobs() && trace().spans() == before.spans());
+        QCOMPARE(trace().totals().blocked, before.totals().blocked);
+        VERIFY_HAS(textOf("blame"), "behind fetch-latest-news-0");
+
+        click("closeTrace");
+        QVERIFY(trace().jobs().empty() && find("hello").isVisible());
+    }
+
+    void aBadTraceGetsAMessage()
+    {
+        desktop().open(writeFile("foreign.json", "{}"));
+        VERIFY_HAS(takeMessage(), "foreign.json: it was not saved by Loopscope");
+        QVERIFY(QFile::resize(path("foreign.json"), 400'000'001));
+        desktop().open(path("foreign.json"));
+        VERIFY_HAS(takeMessage(), "limit of 400 MB");
+        desktop().save(path("missing/t.json"));
+        VERIFY_HAS(takeMessage(), "missing/t.json");
+    }
+
+    void aWatchedProgramShowsWhileItIsFrozen()
+    {
+        const auto program = desktop().watch({builtProgram("patient"), "hang"});
+        const auto stop = qScopeGuard([&] { program->sendSignal(9); });
+        AWAIT_TEXT(status(), QRegularExpression("FROZEN .* QTimer \"autosave\""));
+        program->sendSignal(9);
+        AWAIT_TEXT(textOf("banner"), "ended by a signal");
+        const QAbstractItemModel *culprits = find<QAbstractItemView>("culprits").model();
+        AWAIT(!culprits
+                   ->match(culprits->index(0, 4), Qt::DisplayRole, "autosave", 1, Qt::MatchContains)
+                   .isEmpty());
+    }
+
+    void aLessonRunsFromAClickerAndLeavesTheLoopAsItWas()
+    {
+        click("pause");
+        click("hello");
+        find<QAction>("lesson-late-timer").trigger();
+        press(Qt::Key_PageDown);
+        AWAIT_TEXT(textOf("verdict"), "That was the problem");
+        press(Qt::Key_PageDown);
+        AWAIT_TEXT(textOf("verdict"), "cut into 300 steps");
+        press(Qt::Key_PageUp);
+        VERIFY_HAS(textOf("verdict"), "That was the problem");
+
+        const double size = find("verdict").font().pointSizeF();
+        click("larger");
+        QVERIFY(find("verdict").font().pointSizeF() > size);
+
+        press(Qt::Key_PageDown);
+        press(Qt::Key_Escape); // in the middle of the run
+        QVERIFY(find("hello").isVisible() && trace().isPaused());
+        QCOMPARE(trace().jobs().size(), 1U);
+        QCOMPARE(trace().jobs()[0].stage, Stage::Queued);
+        QVERIFY(trace().totals().worstStall < 1500ms);
+    }
+};
+
+QTEST_MAIN(WindowViews)
+#include "tst_window_views.moc"
