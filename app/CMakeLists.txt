@@ -19,7 +19,7 @@ add_library(loopscope_core STATIC
     feeds/feed.cpp feeds/xml_feed.cpp
     lessons/lesson.cpp lessons/lesson_run.cpp
     net/demo_server.cpp net/fetch_blocking.cpp net/fetch_nonblocking.cpp net/file_name.cpp
-    net/http_errors.cpp net/http_server.cpp net/transfer.cpp net/url.cpp
+    net/http_errors.cpp net/http_server.cpp net/transfer.cpp net/url.cpp net/write_behind.cpp
     tasks/task.cpp)
 target_link_libraries(loopscope_core
     PUBLIC loopscope::qt loopscope_qt_trace loopscope_models Qt6::Network

@@ -15,7 +15,8 @@ endfunction()
 
 add_library(loopscope_loop STATIC
     epoll_driver.cpp event.cpp inbox.cpp job.cpp job_state.cpp job_table.cpp loop.cpp
-    manual_driver.cpp pause_gate.cpp scheduler.cpp timer_queue.cpp watch_table.cpp worker_pool.cpp)
+    manual_driver.cpp pause_gate.cpp scheduler.cpp timer_queue.cpp watch_table.cpp work_queue.cpp
+    worker_pool.cpp)
 target_compile_features(loopscope_loop PUBLIC cxx_std_20)
 target_link_libraries(loopscope_loop PUBLIC Threads::Threads)
 # Position-independent code otherwise keeps GCC from inlining within a file.

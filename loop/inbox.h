@@ -1,12 +1,12 @@
 #pragma once
 
-#include "work.h"
+#include "spin_lock.h"
+#include "work_queue.h"
 
 #include <loopscope/driver.h>
 
 #include <atomic>
 #include <mutex>
-#include <vector>
 
 namespace loopscope::detail {
 
@@ -22,18 +22,17 @@ public:
     void refusePosts();
 
     bool isEmpty() const { return m_empty.load(std::memory_order_acquire); }
-    /// Appends everything to `round`. Loop's thread.
-    void moveTo(std::vector<Work> &round);
+    /// Gives everything in exchange for an empty queue. Loop's thread.
+    void moveTo(WorkQueue &empty);
 
 private:
-    void add(Work &&work, std::unique_lock<std::mutex> &lock);
+    void wakeIfFirst(std::unique_lock<SpinLock> &lock);
 
     Driver &m_driver;
     const std::size_t m_postLimit;
-    std::vector<Work> m_taken; // kept for its capacity
 
-    std::mutex m_mutex;
-    std::vector<Work> m_work;
+    SpinLock m_lock;
+    WorkQueue m_work;
     std::size_t m_posts = 0;
     bool m_refusing = false;
     std::atomic<bool> m_empty = true;

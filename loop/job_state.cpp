@@ -72,7 +72,7 @@ void JobState::start()
         }
         break;
     case Mode::Worker:
-        if (const std::scoped_lock lock(m_mutex); !isWithdrawn()) {
+        if (const std::scoped_lock lock(m_lock); !isWithdrawn()) {
             m_record.stage = Stage::AwaitingWorker;
             publish();
         }
@@ -103,7 +103,7 @@ void JobState::runOnWorker(int worker) noexcept
 // False if a cancel came first.
 bool JobState::begin(TimePoint now, int worker)
 {
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     if (m_record.started == TimePoint{}) {
         if (!advance(Phase::Waiting, Phase::Running))
             return false;
@@ -132,7 +132,7 @@ void JobState::runToFinish()
 void JobState::finish(Outcome outcome, Output &&output)
 {
     const bool counts = commit();
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     m_record.finished = m_table.scheduler().now();
     if (isWithdrawn())
         endWaiting(m_record.finished);
@@ -151,7 +151,7 @@ void JobState::deliver(TimePoint now)
     m_delivered = true;
     Result result{.id = id(), .mode = m_record.mode};
     {
-        const std::scoped_lock lock(m_mutex);
+        const std::scoped_lock lock(m_lock);
         now = std::max(now, m_record.finished);
         endWaiting(now);
         m_record.delivered = now;
@@ -180,7 +180,7 @@ void JobState::deliver(TimePoint now)
 
 void JobState::charge(Duration time)
 {
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     if (m_record.hasEnded())
         return;
     m_record.blocked += time;
@@ -200,7 +200,7 @@ bool JobState::cancel()
     if (!advance(Phase::Running, Phase::Cancelled))
         return false;
 
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     std::stop_source stop = m_stop;
     lock.unlock(); // stop callbacks are the user's code
     stop.request_stop();
@@ -229,7 +229,7 @@ bool JobState::commit()
 
 std::stop_token JobState::stopToken()
 {
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     if (!m_stop.stop_possible()) {
         m_stop = std::stop_source();
         if (m_phase == Phase::Cancelled)
@@ -240,7 +240,7 @@ std::stop_token JobState::stopToken()
 
 void JobState::report(Progress progress)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     if (m_record.stage != Stage::Running)
         return;
     m_record.progress = progress;
@@ -253,7 +253,7 @@ void JobState::report(Progress progress)
 
 void JobState::deliverProgress()
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     m_progressQueued = false;
     const Progress latest = m_record.progress;
     lock.unlock();
@@ -275,7 +275,7 @@ void JobState::finishOnWorker(std::function<Output(Job &)> &&step)
         return;
     m_lastStep = std::move(step);
     {
-        const std::scoped_lock lock(m_mutex);
+        const std::scoped_lock lock(m_lock);
         m_record.stage = Stage::AwaitingWorker;
         publish();
     }
@@ -293,7 +293,7 @@ bool JobState::absorb(const std::exception_ptr &error)
 {
     reply(Outcome::Failed, {});
     // Unwinding may have dropped the reply already, and the exception is the better explanation.
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     if (m_record.stage != Stage::Finished || m_record.outcome == Outcome::Succeeded)
         return false;
     if (m_record.outcome == Outcome::Failed) {

@@ -74,7 +74,7 @@ private:
     bool m_awaitingReply = false;
     bool m_delivered = false;
 
-    std::mutex m_mutex; // guards the rest
+    SpinLock m_lock; // guards the rest
     JobRecord m_record;
     Output m_output;                           // its text is the error, if the job failed
     std::stop_source m_stop{std::nostopstate}; // allocates, so it is made on first use

@@ -54,7 +54,7 @@ Admission<JobId> JobTable::dispatch(Event &&event, ResultCallback &&onResult,
     auto job = std::make_shared<JobState>(*this, id, std::move(event), found->second,
                                           std::move(onResult), std::move(onProgress));
     job->submit();
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     m_jobs.emplace(id, std::move(job));
     return id;
 }
@@ -77,7 +77,7 @@ Refusal JobTable::refuse(JobId id, const Event &event, Refusal refusal)
 
 bool JobTable::cancel(JobId id)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     const auto found = m_jobs.find(id);
     if (found == m_jobs.end())
         return false;
@@ -98,7 +98,7 @@ void JobTable::stopAll()
 void JobTable::forget(JobId id)
 {
     m_scheduler.releaseJob();
-    const std::scoped_lock lock(m_mutex);
+    const std::scoped_lock lock(m_lock);
     m_jobs.erase(id);
 }
 

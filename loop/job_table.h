@@ -47,7 +47,7 @@ private:
 
     // Workers read the fields above for every job, so what the loop writes starts a new line.
     alignas(64) std::uint64_t m_nextId = 0;
-    std::mutex m_mutex;
+    SpinLock m_lock;
     std::unordered_map<JobId, std::shared_ptr<JobState>> m_jobs;
 
     alignas(64) WorkerPool m_pool;

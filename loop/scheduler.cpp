@@ -23,7 +23,8 @@ void Scheduler::turn(std::optional<Duration> slice)
         const ScopeExit always([this] { endTurn(); });
         if (m_roundOver && m_gate.isOpen())
             beginRound();
-        m_roundOver = m_roundOver || (runQueued() && runReadyDescriptors() && runDueTimers());
+        m_roundOver = m_roundOver || (runQueued(m_queue) && runQueued(m_fromThreads) &&
+                                      runReadyDescriptors() && runDueTimers());
     }
     if (m_stopJobs)
         finishShutdown();
@@ -31,27 +32,25 @@ void Scheduler::turn(std::optional<Duration> slice)
 
 void Scheduler::beginRound()
 {
-    m_round.clear();
-    m_round.swap(m_queue);
-    m_next = 0;
     m_posts = 0;
-    m_inbox.moveTo(m_round);
-    m_waitlist.release(std::bind_front(&Scheduler::hasRoom, this), m_round);
+    m_inbox.moveTo(m_fromThreads);
+    m_waitlist.release(std::bind_front(&Scheduler::hasRoom, this), m_fromThreads);
+    m_queue.snapshot();
+    m_fromThreads.snapshot();
     m_watches->snapshot();
     if (m_timers.size() > 0)
         m_timers.snapshot(now());
     m_roundOver = false;
-    if (m_gate.isPaused() && m_round.empty() && !m_watches->hasReady() && !m_timers.hasDue())
+    if (m_gate.isPaused() && !roundHasQueued() && !m_watches->hasReady() && !m_timers.hasDue())
         m_gate.forgetSteps();
 }
 
-bool Scheduler::runQueued()
+bool Scheduler::runQueued(WorkQueue &queue)
 {
-    while (m_next < m_round.size()) {
+    while (queue.hasReady()) {
         if (!mayRunAnother())
             return false;
-        Work work = std::move(m_round[m_next++]);
-        runOne(work);
+        queue.fireNext([this](Work &work) { runOne(work); });
     }
     return true;
 }
@@ -78,15 +77,15 @@ bool Scheduler::runDueTimers()
     return true;
 }
 
-bool Scheduler::mayRunAnother()
+inline bool Scheduler::mayRunAnother()
 {
     const bool stopping = m_running && m_stopRequested.load(std::memory_order_relaxed);
     return m_mark < m_sliceEnd && !stopping && m_gate.pass();
 }
 
-void Scheduler::runOne(Work &work)
+inline void Scheduler::runOne(Work &work)
 {
-    if (m_measureAll || work.owner) {
+    if (m_measureAll || work.owner) [[unlikely]] {
         runMeasured(work);
     } else {
         m_mark = {}; // reading the clock would cost more than the whole post
@@ -123,7 +122,7 @@ void Scheduler::runMeasured(Work &work)
 void Scheduler::beginTurn(std::optional<Duration> slice)
 {
     m_inTurn = true;
-    m_turnRequested = false;
+    m_turnRequested = true; // no need to ask: its end looks at everything
     m_measureAll = slice || m_options.observer;
     m_mark = m_measureAll ? now() : TimePoint{};
     m_sliceEnd = slice ? m_mark + *slice : TimePoint::max();
@@ -132,7 +131,7 @@ void Scheduler::beginTurn(std::optional<Duration> slice)
 // Tells the driver when to come back. With nothing to do, that is never.
 void Scheduler::endTurn()
 {
-    m_inTurn = false;
+    m_inTurn = m_turnRequested = false;
     tellObserver();
     if (!m_gate.isOpen())
         m_driver.setDeadline(std::nullopt);
@@ -194,25 +193,12 @@ void Scheduler::descriptorReady(int descriptor, Direction direction, bool doubtf
     m_watches->noteReady(descriptor, direction, doubtful);
 }
 
-Admission<> Scheduler::post(Callback &&callback)
-{
-    if (!onLoopThread())
-        return m_inbox.post(std::move(callback));
-    if (!hasRoom(Queue::Posts))
-        return refusal();
-    ++m_posts;
-    m_queue.push_back({std::move(callback), m_adopter, Source::Post});
-    requestTurn();
-    return {};
-}
-
 Admission<TimerId> Scheduler::addTimer(Duration delay, Duration interval, Callback &&callback)
 {
     if (!hasRoom(Queue::Timers))
         return refusal();
     requestTurn();
-    return m_timers.add(deadlineAfter(now(), delay), interval,
-                        {std::move(callback), m_adopter, Source::Timer});
+    return m_timers.add(deadlineAfter(now(), delay), interval, std::move(callback), m_adopter);
 }
 
 bool Scheduler::cancel(TimerId timer)
@@ -251,42 +237,20 @@ void Scheduler::enqueue(Work &&work)
         m_inbox.complete(std::move(work));
         return;
     }
-    m_queue.push_back(std::move(work));
+    m_queue.push(std::move(work));
     requestTurn();
 }
 
 TimerId Scheduler::enqueueAt(TimePoint deadline, Work &&work)
 {
     requestTurn();
-    return m_timers.add(deadline, {}, std::move(work));
+    return m_timers.add(deadline, {}, std::move(work.callback), work.owner);
 }
 
 bool Scheduler::hasUntimedWork() const
 {
-    return !m_queue.empty() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
+    return !m_queue.isEmpty() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
            m_waitlist.anyHasRoom(std::bind_front(&Scheduler::hasRoom, this));
-}
-
-bool Scheduler::hasRoom(Queue queue) const
-{
-    if (m_shuttingDown)
-        return false;
-    switch (queue) {
-    case Queue::Jobs:
-        return m_jobs < m_options.limits.jobs;
-    case Queue::Posts:
-        return m_posts < m_options.limits.posts;
-    case Queue::Timers:
-        return m_timers.size() < m_options.limits.timers;
-    }
-    return false;
-}
-
-// Inside a turn there is no need: its end looks at everything.
-void Scheduler::requestTurn()
-{
-    if (!m_inTurn && !std::exchange(m_turnRequested, true))
-        m_driver.wake();
 }
 
 void Scheduler::tellObserver()
@@ -319,11 +283,12 @@ void Scheduler::finishShutdown()
     m_mark = {};
 
     // Neither a pause nor a stop may hold results back now. With new work refused, this ends.
-    while (m_next < m_round.size() || !m_queue.empty() || !m_inbox.isEmpty()) {
-        if (m_next == m_round.size())
+    while (roundHasQueued() || !m_queue.isEmpty() || !m_inbox.isEmpty()) {
+        if (!roundHasQueued())
             beginRound();
-        Work work = std::move(m_round[m_next++]);
-        runOne(work);
+        (m_queue.hasReady() ? m_queue : m_fromThreads).fireNext([this](Work &work) {
+            runOne(work);
+        });
     }
     m_timers.clear();
     m_watches->clear();

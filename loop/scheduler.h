@@ -10,7 +10,6 @@
 
 #include <atomic>
 #include <optional>
-#include <thread>
 #include <vector>
 
 namespace loopscope::detail {
@@ -56,7 +55,7 @@ private:
 
     void turn(std::optional<Duration> slice);
     void beginRound();
-    bool runQueued();
+    bool runQueued(WorkQueue &queue);
     bool runReadyDescriptors();
     bool runDueTimers();
     bool mayRunAnother();
@@ -65,20 +64,22 @@ private:
     void beginTurn(std::optional<Duration> slice);
     void endTurn();
 
+    bool roundHasQueued() const { return m_queue.hasReady() || m_fromThreads.hasReady(); }
     bool hasUntimedWork() const;
     bool hasRoom(Queue queue) const;
     Refusal refusal() const { return m_shuttingDown ? Refusal::ShuttingDown : Refusal::QueueFull; }
     void requestTurn();
     void tellObserver();
     void finishShutdown();
-    bool onLoopThread() const { return std::this_thread::get_id() == m_thread; }
+    // One instruction, where `std::this_thread::get_id()` is a library call.
+    bool onLoopThread() const { return __builtin_thread_pointer() == m_thread; }
 
     Driver &m_driver;
     const LoopOptions m_options;
-    const std::thread::id m_thread = std::this_thread::get_id();
+    const void *const m_thread = __builtin_thread_pointer();
 
     // What waits for a round. Other threads read the fields above, so these start a new line.
-    alignas(64) std::vector<Work> m_queue;
+    alignas(64) WorkQueue m_queue;
     std::size_t m_posts = 0;
     std::size_t m_jobs = 0;
     TimerQueue m_timers;
@@ -86,8 +87,7 @@ private:
     Waitlist m_waitlist;
 
     // The round under way.
-    std::vector<Work> m_round;
-    std::size_t m_next = 0;
+    WorkQueue m_fromThreads;
     bool m_roundOver = true;
 
     // The turn under way.
@@ -107,5 +107,42 @@ private:
     alignas(64) PauseGate m_gate;
     Inbox m_inbox;
 };
+
+// Here so that they inline: a post costs little more than a call does.
+
+inline Admission<> Scheduler::post(Callback &&callback)
+{
+    if (!onLoopThread()) [[unlikely]]
+        return m_inbox.post(std::move(callback));
+    if (!hasRoom(Queue::Posts)) [[unlikely]]
+        return refusal();
+    ++m_posts;
+    m_queue.push(std::move(callback), m_adopter, Source::Post);
+    requestTurn();
+    return {};
+}
+
+inline bool Scheduler::hasRoom(Queue queue) const
+{
+    if (m_shuttingDown)
+        return false;
+    switch (queue) {
+    case Queue::Jobs:
+        return m_jobs < m_options.limits.jobs;
+    case Queue::Posts:
+        return m_posts < m_options.limits.posts;
+    case Queue::Timers:
+        return m_timers.size() < m_options.limits.timers;
+    }
+    return false;
+}
+
+inline void Scheduler::requestTurn()
+{
+    if (!m_turnRequested) [[unlikely]] {
+        m_turnRequested = true;
+        m_driver.wake();
+    }
+}
 
 } // namespace loopscope::detail

@@ -4,16 +4,19 @@ namespace loopscope::detail {
 
 namespace {
 
+constexpr std::size_t lookAhead = 8;
+
 constexpr auto firesLater = [](const auto &a, const auto &b) {
     return a.deadline != b.deadline ? a.deadline > b.deadline : a.id.serial > b.id.serial;
 };
 
 } // namespace
 
-TimerId TimerQueue::add(TimePoint deadline, Duration interval, Work &&work)
+TimerId TimerQueue::add(TimePoint deadline, Duration interval, Callback &&callback,
+                        const std::shared_ptr<Owner> &owner)
 {
     // Sweeping once dead entries outnumber live ones keeps memory flat at a constant mean cost.
-    if (m_heap.size() + m_unsorted.size() > 2 * size() + 64)
+    if (m_sorted.size() + m_heap.size() + m_unsorted.size() > 2 * size() + 64)
         dropCancelled();
     if (m_freeSlots.empty()) {
         m_freeSlots.push_back(static_cast<std::uint32_t>(m_slots.size()));
@@ -24,8 +27,9 @@ TimerId TimerQueue::add(TimePoint deadline, Duration interval, Work &&work)
     Slot &slot = m_slots[id.slot];
     slot.serial = id.serial;
     slot.interval = interval;
-    slot.work = std::move(work);
-    m_unsorted.push_back({deadline, id});
+    slot.work.callback = std::move(callback);
+    slot.work.owner = owner;
+    m_unsorted.emplace_back(deadline, id);
     return id;
 }
 
@@ -66,27 +70,49 @@ bool TimerQueue::hasDue()
 const TimerQueue::Entry *TimerQueue::first()
 {
     if (size() == 0) {
+        m_sorted.clear();
         m_heap.clear();
         m_unsorted.clear();
-        return nullptr;
     }
-    for (const Entry &entry : m_unsorted) {
-        if (isLive(entry.id)) {
+    if (!m_unsorted.empty())
+        orderNewcomers();
+    while (!m_heap.empty() || !m_sorted.empty()) {
+        if (const Entry &entry = heapIsFirst() ? m_heap.front() : m_sorted.back(); isLive(entry.id))
+            return &entry;
+        pop();
+    }
+    return nullptr;
+}
+
+void TimerQueue::orderNewcomers()
+{
+    std::erase_if(m_unsorted, [this](const Entry &entry) { return !isLive(entry.id); });
+    if (m_unsorted.size() > m_sorted.size()) {
+        m_sorted.insert(m_sorted.end(), m_unsorted.begin(), m_unsorted.end());
+        std::ranges::sort(m_sorted, firesLater);
+    } else {
+        for (const Entry &entry : m_unsorted) {
             m_heap.push_back(entry);
             std::ranges::push_heap(m_heap, firesLater);
         }
     }
     m_unsorted.clear();
-    while (!m_heap.empty() && !isLive(m_heap.front().id))
-        pop();
-    return m_heap.empty() ? nullptr : &m_heap.front();
+}
+
+bool TimerQueue::heapIsFirst() const
+{
+    return m_sorted.empty() || (!m_heap.empty() && firesLater(m_sorted.back(), m_heap.front()));
 }
 
 TimerQueue::Entry TimerQueue::pop()
 {
-    std::ranges::pop_heap(m_heap, firesLater);
-    const Entry entry = m_heap.back();
-    m_heap.pop_back();
+    std::vector<Entry> &from = heapIsFirst() ? m_heap : m_sorted;
+    if (&from == &m_heap)
+        std::ranges::pop_heap(m_heap, firesLater);
+    else if (from.size() > lookAhead) // slots lie in no order, so fetch them early
+        __builtin_prefetch(&m_slots[from[from.size() - lookAhead].id.slot]);
+    const Entry entry = from.back();
+    from.pop_back();
     return entry;
 }
 
@@ -101,13 +127,14 @@ void TimerQueue::rearm(Entry entry, Work &&work, TimePoint now)
     Slot &slot = m_slots[entry.id.slot];
     slot.work = std::move(work);
     const Duration sinceLastBeat = (now - entry.deadline) % slot.interval;
-    m_unsorted.push_back({deadlineAfter(now, slot.interval - sinceLastBeat), entry.id});
+    m_unsorted.emplace_back(deadlineAfter(now, slot.interval - sinceLastBeat), entry.id);
 }
 
 void TimerQueue::dropCancelled()
 {
     const auto isCancelled = [this](const Entry &entry) { return !isLive(entry.id); };
     std::erase_if(m_unsorted, isCancelled);
+    std::erase_if(m_sorted, isCancelled);
     std::erase_if(m_heap, isCancelled);
     std::ranges::make_heap(m_heap, firesLater);
 }

@@ -19,12 +19,15 @@ inline TimePoint deadlineAfter(TimePoint time, Duration delay)
 
 /// Timers by deadline, then by creation. Loop's thread.
 ///
-/// Most timers are timeouts that never fire, so adding and cancelling cost O(1): a new entry joins
-/// the heap only when somebody asks what is next, and a cancelled one is left to be skipped.
+/// Most timers are timeouts that never fire, so adding and cancelling cost O(1): a new entry is put
+/// in order only when somebody asks what is next, and a cancelled one is left to be skipped.
+/// A few new entries join a heap. A crowd is sorted instead, since a large heap misses the cache at
+/// every level.
 class TimerQueue {
 public:
     /// An `interval` of zero fires once.
-    TimerId add(TimePoint deadline, Duration interval, Work &&work);
+    TimerId add(TimePoint deadline, Duration interval, Callback &&callback,
+                const std::shared_ptr<Owner> &owner);
     bool cancel(TimerId timer);
     void clear();
 
@@ -52,20 +55,25 @@ private:
     struct Entry {
         TimePoint deadline;
         TimerId id;
+
+        Entry(TimePoint due, TimerId timer) : deadline(due), id(timer) {}
     };
     struct Slot {
         std::uint64_t serial = 0; // zero while free
         Duration interval{};
-        Work work;
+        Work work{.callback = {}, .source = Source::Timer};
     };
 
     bool isLive(TimerId id) const { return m_slots[id.slot].serial == id.serial; }
     const Entry *first();
+    void orderNewcomers();
+    bool heapIsFirst() const;
     Entry pop();
     void release(std::uint32_t slot);
     void rearm(Entry entry, Work &&work, TimePoint now);
     void dropCancelled();
 
+    std::vector<Entry> m_sorted; // latest first
     std::vector<Entry> m_heap;
     std::vector<Entry> m_unsorted;
     std::vector<Slot> m_slots;

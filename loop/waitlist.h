@@ -1,6 +1,6 @@
 #pragma once
 
-#include "work.h"
+#include "work_queue.h"
 
 #include <algorithm>
 #include <atomic>
@@ -27,15 +27,15 @@ public:
         return std::ranges::any_of(m_waiters, hasRoom, &Waiter::queue);
     }
 
-    /// Appends those who have room now to `round`.
-    void release(const auto &hasRoom, std::vector<Work> &round)
+    /// Appends those who have room now to `queue`.
+    void release(const auto &hasRoom, WorkQueue &queue)
     {
         if (m_empty)
             return;
         const std::scoped_lock lock(m_mutex);
         for (Waiter &waiter : std::exchange(m_waiters, {})) {
             if (hasRoom(waiter.queue))
-                round.push_back({std::move(waiter.callback), nullptr, Source::Post});
+                queue.push(std::move(waiter.callback));
             else
                 m_waiters.push_back(std::move(waiter));
         }

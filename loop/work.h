@@ -26,7 +26,7 @@ protected:
 /// The one thing that the scheduler runs: events, posts, results, timers and watches all hold one.
 struct Work {
     Callback callback;
-    std::shared_ptr<Owner> owner;
+    std::shared_ptr<Owner> owner{};
     Source source = Source::Post;
 };
 

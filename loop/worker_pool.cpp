@@ -29,7 +29,7 @@ WorkerPool::WorkerPool(int workers) : m_lengthyVacancies(std::max(1, workers - 1
 
 bool WorkerPool::submit(std::shared_ptr<Errand> errand, bool lengthy)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     if (m_joining)
         return false;
     if (m_brief.size() + m_lengthy.size() > m_sweepAt)
@@ -42,7 +42,7 @@ bool WorkerPool::submit(std::shared_ptr<Errand> errand, bool lengthy)
 void WorkerPool::join()
 {
     {
-        const std::scoped_lock lock(m_mutex);
+        const std::scoped_lock lock(m_lock);
         m_joining = true;
     }
     m_wakeUp.notify_all();
@@ -51,7 +51,7 @@ void WorkerPool::join()
 
 void WorkerPool::work(int worker)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     while (true) {
         std::deque<Entry> *queue = nextQueue();
         if (!queue) {
@@ -83,7 +83,7 @@ std::deque<WorkerPool::Entry> *WorkerPool::nextQueue()
     return &m_brief;
 }
 
-void WorkerPool::awaitWork(std::unique_lock<std::mutex> &lock)
+void WorkerPool::awaitWork(std::unique_lock<SpinLock> &lock)
 {
     if (!m_spinning) {
         m_spinning = true;
@@ -104,7 +104,7 @@ void WorkerPool::awaitWork(std::unique_lock<std::mutex> &lock)
 }
 
 // Unlocks. One worker on its way is enough: it wakes the next if it leaves work behind.
-void WorkerPool::wakeOneIfNeeded(std::unique_lock<std::mutex> &lock)
+void WorkerPool::wakeOneIfNeeded(std::unique_lock<SpinLock> &lock)
 {
     const bool needed = m_sleeping > 0 && !m_spinning && !m_waking && nextQueue();
     m_waking = m_waking || needed;

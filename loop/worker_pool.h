@@ -1,5 +1,7 @@
 #pragma once
 
+#include "spin_lock.h"
+
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -44,12 +46,12 @@ private:
 
     void work(int worker);
     std::deque<Entry> *nextQueue();
-    void awaitWork(std::unique_lock<std::mutex> &lock);
-    void wakeOneIfNeeded(std::unique_lock<std::mutex> &lock);
+    void awaitWork(std::unique_lock<SpinLock> &lock);
+    void wakeOneIfNeeded(std::unique_lock<SpinLock> &lock);
     void dropWithdrawn();
 
-    std::mutex m_mutex;
-    std::condition_variable m_wakeUp;
+    SpinLock m_lock;
+    std::condition_variable_any m_wakeUp;
     std::deque<Entry> m_brief;
     std::deque<Entry> m_lengthy;
     std::atomic<std::uint64_t> m_submitted = 0;

@@ -52,6 +52,9 @@ loopscope_tests(app_support
     app/net/network app/soak app/tasks/news app/tasks/read_file widgets/models/log_model
     widgets/models/scenes)
 
+# What malloc keeps for each thread would count as in use.
+set_tests_properties(app/soak PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+
 add_executable(patient loop/probe/patient.cpp)
 target_link_libraries(patient PRIVATE Qt6::Test Qt6::Widgets)
 

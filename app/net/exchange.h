@@ -39,8 +39,9 @@ public:
     virtual ~Receiver() = default;
 
     virtual void begin(const HttpHead &head) = 0;
-    /// May run on the UI thread.
+    /// In non-blocking mode it runs on the UI thread, unless `writesMayBlock()`.
     virtual void write(QByteArrayView data) = 0;
+    virtual bool writesMayBlock() const { return false; }
     /// May block, so in non-blocking mode it runs on a worker.
     virtual Output finish(Job &job) = 0;
 };

@@ -1,6 +1,7 @@
 #include "app/failure.h"
 #include "exchange.h"
 #include "transfer.h"
+#include "write_behind.h"
 
 #include <map>
 
@@ -8,14 +9,23 @@ namespace loopscope {
 
 namespace {
 
+// libcurl fills its buffer up to 100 times in one call, so this bounds the time of a callback.
+constexpr long bufferSize = 64L * 1024;
+constexpr Duration diskCheckInterval = std::chrono::milliseconds(1);
+
 /// libcurl's socket API on our loop: libcurl says which sockets and what timeout it cares about,
 /// and the loop tells it when one of them comes up.
 class SocketFetch {
 public:
     SocketFetch(Exchange exchange, Loop &loop, Reply reply)
-        : m_loop(loop), m_reply(std::move(reply)), m_exchange(std::move(exchange)),
-          m_transfer(std::make_unique<Transfer>(m_exchange))
+        : m_loop(loop), m_reply(std::move(reply)), m_exchange(std::move(exchange))
     {
+        if (m_exchange.receiver->writesMayBlock()) {
+            auto writer = std::make_shared<WriteBehind>(m_exchange.receiver);
+            m_writer = writer.get();
+            m_exchange.receiver = std::move(writer);
+        }
+        m_transfer = std::make_unique<Transfer>(m_exchange, bufferSize);
         curl_multi_setopt(m_transfer->multi(), CURLMOPT_SOCKETFUNCTION, &onSocket);
         curl_multi_setopt(m_transfer->multi(), CURLMOPT_SOCKETDATA, this);
         curl_multi_setopt(m_transfer->multi(), CURLMOPT_TIMERFUNCTION, &onTimeout);
@@ -94,9 +104,27 @@ private:
                 after(m_transfer->deadline() - Clock::now(), [this] { checkTimeLimits(); });
     }
 
+    // While nobody reads the socket, TCP makes the server wait too.
+    void waitForDisk()
+    {
+        for (auto &[key, watch] : m_watches)
+            watch.reset();
+        m_transfer->excuseSilence();
+        m_loop.cancel(m_diskCheck);
+        m_diskCheck = after(diskCheckInterval, [this] {
+            for (const auto &[key, watch] : m_watches)
+                setWatched(key.first, key.second, true);
+            act(CURL_SOCKET_TIMEOUT, 0);
+        });
+    }
+
     void act(curl_socket_t socket, int events)
     {
         try {
+            if (m_writer && m_writer->isBehind()) {
+                waitForDisk();
+                return;
+            }
             int running = 0;
             const CURLMcode code =
                 curl_multi_socket_action(m_transfer->multi(), socket, events, &running);
@@ -125,16 +153,18 @@ private:
         m_watches.clear(); // before libcurl closes the sockets
         m_transfer.reset();
         m_watches.clear(); // and any that it asked for while closing
-        m_loop.cancel(m_timeout);
-        m_loop.cancel(m_limitCheck);
+        for (const TimerId timer : {m_timeout, m_limitCheck, m_diskCheck})
+            m_loop.cancel(timer);
     }
 
     Loop &m_loop;
     Reply m_reply;
     Exchange m_exchange;
+    WriteBehind *m_writer = nullptr; // its receiver, if that is one
     std::map<std::pair<curl_socket_t, Direction>, Watch> m_watches;
     TimerId m_timeout;
     TimerId m_limitCheck;
+    TimerId m_diskCheck;
     std::exception_ptr m_error;
     std::unique_ptr<Transfer> m_transfer;
 };

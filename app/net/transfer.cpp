@@ -8,7 +8,6 @@ namespace loopscope {
 
 namespace {
 
-constexpr long receiveBufferSize = 512L * 1024;
 constexpr qsizetype maxErrorBody = 16L * 1024;
 constexpr qsizetype maxMessageLength = 500;
 
@@ -31,13 +30,13 @@ template <class T> T Transfer::info(CURLINFO which) const
     return value;
 }
 
-Transfer::Transfer(const Exchange &exchange)
+Transfer::Transfer(const Exchange &exchange, long bufferSize)
     : m_request(exchange.request), m_receiver(*exchange.receiver),
       m_multi(curl_multi_init(), &curl_multi_cleanup), m_easy(curl_easy_init(), &curl_easy_cleanup)
 {
     if (!m_multi || !m_easy)
         throw Failure(tr("libcurl could not start a request."));
-    configure();
+    configure(bufferSize);
 }
 
 Transfer::~Transfer()
@@ -45,7 +44,7 @@ Transfer::~Transfer()
     curl_multi_remove_handle(m_multi.get(), m_easy.get());
 }
 
-void Transfer::configure()
+void Transfer::configure(long bufferSize)
 {
     const auto set = [this](CURLoption option, auto value) {
         curl_easy_setopt(m_easy.get(), option, value);
@@ -57,7 +56,7 @@ void Transfer::configure()
     set(CURLOPT_MAXREDIRS, HttpErrors::maxRedirects);
     set(CURLOPT_USERAGENT, "Loopscope/" LOOPSCOPE_VERSION);
     set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_BUFFERSIZE, receiveBufferSize);
+    set(CURLOPT_BUFFERSIZE, bufferSize);
     set(CURLOPT_ERRORBUFFER, m_errorText.data());
     set(CURLOPT_WRITEFUNCTION, &Transfer::onData);
     set(CURLOPT_WRITEDATA, this);

@@ -20,7 +20,7 @@ class Transfer {
     Q_DECLARE_TR_FUNCTIONS(Transfer)
 
 public:
-    explicit Transfer(const Exchange &exchange);
+    Transfer(const Exchange &exchange, long bufferSize);
     Transfer(const Transfer &) = delete;
     Transfer &operator=(const Transfer &) = delete;
     ~Transfer();
@@ -32,10 +32,12 @@ public:
     bool advance(CURLMcode code, Job &job);
     /// When a time limit will pass if nothing arrives.
     TimePoint deadline() const;
+    /// The server has sent something that we are not ready to read.
+    void excuseSilence() { m_lastHeard = Clock::now(); }
 
 private:
     static std::size_t onData(char *data, std::size_t size, std::size_t count, void *self);
-    void configure();
+    void configure(long bufferSize);
     void receive(QByteArrayView data);
     void beginBody();
     bool statusIsSuccess() const;

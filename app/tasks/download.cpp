@@ -33,6 +33,7 @@ public:
     }
 
     void write(QByteArrayView data) override { m_file.write(data); }
+    bool writesMayBlock() const override { return true; }
 
     Output finish(Job &job) override
     {

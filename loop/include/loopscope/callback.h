@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -13,11 +14,11 @@ namespace loopscope {
 /// A move-only `void()` function. Captures of up to 32 bytes cost no allocation.
 class Callback {
 public:
-    Callback() = default;
+    Callback() : m_storage{} {}
 
     template <class F, class Stored = std::decay_t<F>>
         requires(!std::same_as<Stored, Callback> && std::invocable<Stored &>)
-    Callback(F &&function)
+    Callback(F &&function) : m_storage{}
     {
         if constexpr (fitsInline<Stored>) {
             new (m_storage.data()) Stored(std::forward<F>(function));
@@ -42,6 +43,7 @@ public:
     void operator()() { m_operations->call(m_storage.data()); }
 
 private:
+    using Word [[gnu::may_alias]] = std::uint64_t;
     using Storage = std::array<std::byte, 32>;
 
     struct Operations {
@@ -69,21 +71,24 @@ private:
 
     void takeFrom(Callback &other) noexcept
     {
-        m_operations = std::exchange(other.m_operations, nullptr);
-        if (m_operations && m_operations->relocate)
-            m_operations->relocate(other.m_storage.data(), m_storage.data());
-        else
-            m_storage = other.m_storage;
+        const Operations *operations = m_operations = std::exchange(other.m_operations, nullptr);
+        // Word by word, as captures are written: a wider read would have to wait for those writes.
+        const auto *from = reinterpret_cast<const volatile Word *>(other.m_storage.data());
+        auto *to = reinterpret_cast<Word *>(m_storage.data());
+#pragma GCC unroll 4
+        for (std::size_t word = 0; word < sizeof(Storage) / sizeof(Word); ++word)
+            to[word] = from[word];
+        if (operations && operations->relocate) [[unlikely]]
+            operations->relocate(other.m_storage.data(), m_storage.data());
     }
 
     void destroy() noexcept
     {
-        const Operations *operations = std::exchange(m_operations, nullptr);
-        if (operations && operations->relocate)
-            operations->relocate(m_storage.data(), nullptr);
+        if (m_operations && m_operations->relocate) [[unlikely]]
+            std::exchange(m_operations, nullptr)->relocate(m_storage.data(), nullptr);
     }
 
-    alignas(void *) Storage m_storage{};
+    alignas(Word) Storage m_storage;
     const Operations *m_operations = nullptr;
 };
 

@@ -1,4 +1,4 @@
-// What lies between us and a server: certificates, proxies and name lookups.
+// What lies between us and a server: certificates, proxies, name lookups and a slow disk.
 
 #include "tests/support/app_test.h"
 
@@ -7,6 +7,7 @@
 
 #include <netdb.h>
 
+#include <latch>
 #include <semaphore>
 #include <thread>
 
@@ -21,7 +22,6 @@ std::counting_semaphore<> lookupEnded(0);
 } // namespace
 
 // Stands in for the system's, so that no name leaves this machine.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" int getaddrinfo(const char *name, const char * /*service*/, const addrinfo * /*hints*/,
                            addrinfo ** /*result*/)
 {
@@ -32,6 +32,24 @@ extern "C" int getaddrinfo(const char *name, const char * /*service*/, const add
     }
     return EAI_NONAME;
 }
+
+/// A disk that takes nothing until it is told to.
+class StuckDisk : public Receiver {
+public:
+    void begin(const HttpHead & /*head*/) override {}
+    bool writesMayBlock() const override { return true; }
+    Output finish(Job & /*job*/) override { return std::to_string(m_size); }
+    void write(QByteArrayView data) override
+    {
+        free.wait();
+        m_size += data.size();
+    }
+
+    std::latch free{1};
+
+private:
+    qsizetype m_size = 0;
+};
 
 class Network : public TaskTest {
     Q_OBJECT
@@ -95,6 +113,30 @@ private slots:
         QCOMPARE(demo.error, "");
         QCOMPARE(requestsForDemo, 0);
         QCOMPARE(contentsOf(path("file.bin")), "proxied");
+    }
+
+    void aSlowDiskHoldsUpTheServerAndNotTheLoop()
+    {
+        if (mode() != Mode::NonBlocking)
+            return; // the others block their own thread
+        const auto disk = std::make_shared<StuckDisk>();
+        const Exchange exchange{{.url = server().serve({.generatedSize = 100'000'000})}, disk};
+        std::optional<Result> result;
+        std::uint64_t read = 0;
+        Session session;
+        session.loop().onNonBlocking("save", [&](const Event &, Reply reply) {
+            fetchNonBlocking(exchange, session.loop(), std::move(reply));
+        });
+        session.loop().dispatch(
+            {"save"}, [&](const Result &ended) { result = ended; },
+            [&](JobId, Progress progress) { read = progress.done; });
+        runUntil([&] { return read > 4'000'000; });
+        QTest::qWait(300);
+        const std::uint64_t buffered = read;
+        disk->free.count_down();
+        runUntil([&] { return result.has_value(); });
+        QVERIFY(buffered < 20'000'000);
+        QCOMPARE(result.value_or(Result()).output.text, "100000000");
     }
 
     void anUnknownHostIsNamed()

@@ -125,7 +125,8 @@ double timerFire(int size)
 class Player {
 public:
     Player(asio::io_context &context, int socket, bool counts, int *const &trips)
-        : m_context(context), m_socket(context, asio::local::stream_protocol(), socket), m_counts(counts), m_trips(trips)
+        : m_context(context), m_socket(context, asio::local::stream_protocol(), socket),
+          m_counts(counts), m_trips(trips)
     {
         m_socket.non_blocking(true);
         listen();

@@ -36,11 +36,12 @@ inline double readClock(clockid_t clock = CLOCK_MONOTONIC)
     return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
-/// Times `work(done)` after one run to warm it up. It must count `size` operations in `done`.
+/// Times `work(done)` after two runs that let its buffers grow. It must count `size` operations in
+/// `done`.
 double timeEach(int size, const auto &work, clockid_t clock = CLOCK_MONOTONIC)
 {
     double time = 0;
-    for (int pass = 0; pass < 2; ++pass) {
+    for (int pass = 0; pass < 3; ++pass) {
         int done = 0;
         const double start = readClock(clock);
         work(done);

@@ -36,7 +36,8 @@ double post(int size)
     Alone our;
     return timeEach(size, [&](int &done) {
         for (int index = 0; index < size; ++index)
-            our.loop.post(our.counter(done, size));
+            our.loop.post([&done] { ++done; });
+        our.loop.post([&] { our.loop.stop(); });
         our.loop.run();
     });
 }
