@@ -19,6 +19,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS) # Qt 6.4's moc cannot parse <concepts>
 include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
@@ -32,7 +33,6 @@ endif()
 add_subdirectory(loop)
 if(LOOPSCOPE_APP)
     set(CMAKE_AUTOMOC ON)
-    set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS) # Qt 6.4's moc cannot parse <concepts>
     set(LOOPSCOPE_APP_ID org.loopscope.Loopscope)
     add_subdirectory(widgets)
     add_subdirectory(app)

@@ -16,6 +16,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QPushButton>
+#include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -27,6 +28,7 @@ using namespace std::chrono_literals;
 
 constexpr auto refreshInterval = 50ms;
 constexpr auto minimisedRefreshInterval = 1s;
+constexpr int titleBarAllowance = 50;
 
 // Qt tabs in the order of making. This goes by the order of the layouts instead.
 void chainFocus(const QLayout *layout, QWidget *&previous)
@@ -96,8 +98,11 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     m_refreshTimer.start(refreshInterval);
 
     m_tasks->restore(preferences);
-    if (!restoreGeometry(preferences.geometry))
+    if (!restoreGeometry(preferences.geometry)) {
         resize(1280, 720);
+        if (screen()->availableSize().height() < height() + titleBarAllowance)
+            setWindowState(Qt::WindowMaximized);
+    }
     showPage(Page::OwnLoop);
     findChild<QWidget *>("typing")->setFocus();
 }
@@ -153,6 +158,7 @@ void MainWindow::showOtherTrace(std::shared_ptr<SharedTrace> trace, const QStrin
 {
     showPage(Page::OtherTrace);
     m_traceView->setTrace(std::move(trace), false);
+    m_traceView->findChild<QWidget *>("tabs")->setFocus();
     setBanner(banner);
 }
 

@@ -70,7 +70,8 @@ int runLesson(const CommandLine &line)
     ThreadWatcher watcher(betweenRuns);
     const Interrupt interrupt([](int) {
         QMetaObject::invokeMethod(
-            qApp, [] { QCoreApplication::exit(Cancelled); }, Qt::QueuedConnection);
+            QCoreApplication::instance(), [] { QCoreApplication::exit(Cancelled); },
+            Qt::QueuedConnection);
     });
     std::array<std::shared_ptr<SharedTrace>, 2> traces;
     std::unique_ptr<LessonRun> run;

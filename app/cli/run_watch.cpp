@@ -61,7 +61,8 @@ int runHeadlessWatch(const CommandLine &line)
     const Interrupt interrupt([&, first = true](int signal) mutable {
         const int toSend = std::exchange(first, false) ? signal : SIGKILL;
         QMetaObject::invokeMethod(
-            qApp, [&program, toSend] { program->sendSignal(toSend); }, Qt::QueuedConnection);
+            QCoreApplication::instance(), [&program, toSend] { program->sendSignal(toSend); },
+            Qt::QueuedConnection);
     });
     program.emplace(line.arguments);
     QObject::connect(&*program, &WatchedProgram::probeMissing,

@@ -24,7 +24,8 @@ int runWindow(const CommandLine &line)
     // A job that holds the UI thread is cancelled first, or the request to quit would not be heard.
     const Interrupt interrupt([&runner = desktop.runner()](int) {
         QMetaObject::invokeMethod(
-            qApp, [] { QApplication::exit(Cancelled); }, Qt::QueuedConnection);
+            QCoreApplication::instance(), [] { QApplication::exit(Cancelled); },
+            Qt::QueuedConnection);
         runner.session().loop().cancel(runner.session().trace()->read([](const Trace &trace) {
             return trace.jobOnUiThread() ? trace.jobOnUiThread()->id : Span::noJob;
         }));

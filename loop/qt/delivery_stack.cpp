@@ -122,7 +122,8 @@ DeliveryStack::Suspect DeliveryStack::judge(const Frame &frame, const Suspect &c
 DeliveryStack::Suspect DeliveryStack::judgeOpenFrames(TimePoint end) const
 {
     if (m_depth == 0)
-        return {QStringLiteral("code outside any event"), end - m_lastEnd, end - m_lastEnd};
+        return {QStringLiteral("code outside any event, such as main()"), end - m_lastEnd,
+                end - m_lastEnd};
     Suspect inner;
     for (std::size_t index = m_depth - 1;; --index) {
         const Frame &frame = m_frames[index];

@@ -23,6 +23,7 @@ private slots:
         find<QLineEdit>("apiKey").setText("SECRET");
         find<QLineEdit>("newsUrl").setText(
             "https://me:SECRET@example.org/feed?api-key=SECRET&page=2");
+        window().showNormal();
         window().resize(1100, 650);
         savePreferences(window().preferences());
         VERIFY_LACKS(contentsOf(settingsFile()), "SECRET");
@@ -75,7 +76,8 @@ private slots:
     {
         choose("newsSource", "times");
         const QSize least = window().minimumSizeHint();
-        QVERIFY2(least.width() <= 1024 && least.height() <= 640, QTest::toString(least));
+        QVERIFY2(least.width() <= 1024 && least.height() <= 640,
+                 qPrintable(QDebug::toString(least)));
     }
 };
 
