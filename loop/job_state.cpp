@@ -245,7 +245,8 @@ void JobState::report(Progress progress)
         return;
     m_record.progress = progress;
     publish();
-    if (!m_onProgress || std::exchange(m_progressQueued, true))
+    // A sync job's result comes before the loop could deliver anything else.
+    if (!m_onProgress || m_record.mode == Mode::Sync || std::exchange(m_progressQueued, true))
         return;
     lock.unlock();
     m_table.scheduler().enqueue(step(Source::Completion, [this] { deliverProgress(); }));

@@ -52,9 +52,13 @@ constexpr auto styleSheet = R"(
     QProgressBar::chunk { background: %accent; border-radius: 3px; }
     QTabBar::tab { color: %muted; padding: 7px 12px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: %text; border-bottom-color: %accent; }
-    QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 6px; }
-    QTableView::item { padding: 0 3px; }
+    QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 10px 4px 3px; }
+    QTableView::item { padding-right: 7px; }
     QTableView::item:selected { background: %accent; color: %onAccent; }
+    QMenu { background: %surface; border: 1px solid %border; padding: 4px; }
+    QMenu::item { padding: 4px 18px 4px 8px; border-radius: 4px; }
+    QMenu::item:selected { background: %accent; color: %onAccent; }
+    QMenu::separator { background: %line; height: 1px; margin: 4px; }
     QSplitter::handle { background: transparent; }
 )";
 

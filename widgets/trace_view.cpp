@@ -34,7 +34,7 @@ TraceView::TraceView()
     lower->setHandleWidth(8);
     lower->addWidget(makeCard(makeTabs()));
     lower->addWidget(makeCard(m_results));
-    lower->setSizes({7450, 2550});
+    lower->setSizes({7380, 2620});
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

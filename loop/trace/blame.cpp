@@ -124,7 +124,9 @@ std::vector<Culprit> rankCulprits(const Trace &trace)
         culprit.name = name;
         ranked.push_back(std::move(culprit));
     }
-    std::ranges::stable_sort(ranked, std::greater(), &Culprit::total);
+    std::ranges::sort(ranked, {}, [](const Culprit &each) {
+        return std::pair(-each.total, std::string_view(each.name));
+    });
     return ranked;
 }
 

@@ -11,6 +11,11 @@ namespace loopscope {
 
 namespace {
 
+bool isWayland()
+{
+    return QGuiApplication::platformName().startsWith(u"wayland");
+}
+
 /// Shows images in a window. It belongs to the thread that makes it.
 class Presenter {
 public:
@@ -61,8 +66,8 @@ private:
 
 bool ThreadedWindow::isSupported()
 {
-    static const bool supported =
-        QGuiApplication::platformName() == u"xcb" && QOpenGLContext::supportsThreadedOpenGL();
+    static const bool supported = (QGuiApplication::platformName() == u"xcb" || isWayland()) &&
+                                  QOpenGLContext::supportsThreadedOpenGL();
     return supported;
 }
 
@@ -71,6 +76,8 @@ ThreadedWindow::ThreadedWindow()
     setSurfaceType(OpenGLSurface);
     // The mouse goes to the widget beneath, which then needs no second way to hear it.
     setFlags(Qt::WindowTransparentForInput | Qt::WindowDoesNotAcceptFocus);
+    if (isWayland()) // ignores that flag here, and takes a mask to mean where input goes
+        setMask(QRegion(-1, -1, 1, 1));
     QSurfaceFormat plain;
     plain.setSwapInterval(0); // we keep our own pace, and must never wait for a hidden window
     setFormat(plain);
@@ -92,6 +99,11 @@ void ThreadedWindow::setPicture(Picture picture, Canvas canvas)
 bool ThreadedWindow::event(QEvent *event)
 {
     if (event->type() == QEvent::Expose || event->type() == QEvent::Resize) {
+        if (isExposed() != m_exposed) {
+            const std::scoped_lock lock(
+                m_presenting); // Wayland takes a hidden window's surface away
+            m_exposed = isExposed();
+        }
         changeOrders([this](Orders &orders) {
             orders.size = size();
             orders.pixelRatio = devicePixelRatio();
@@ -161,8 +173,10 @@ void ThreadedWindow::drawUntilStopped()
         QPainter painter(&image);
         orders.picture.draw(painter, orders.canvas);
         painter.end();
-        presenter.show(image);
-        emit frameShown();
+        if (const std::scoped_lock lock(m_presenting); m_exposed) {
+            presenter.show(image);
+            emit frameShown();
+        }
     }
 }
 

@@ -54,6 +54,8 @@ private:
     std::mutex m_mutex;
     std::condition_variable m_ordersChanged;
     Orders m_orders;
+    std::mutex m_presenting;
+    bool m_exposed = false; // changes only between frames
     std::unique_ptr<QThread> m_thread;
 };
 

@@ -133,8 +133,10 @@ QString Wording::status(const Trace &trace)
 
 QString Wording::toolTip(const QString &text)
 {
+    // Left to wrap, a short text makes a narrow column.
+    const QString style = text.size() < 90 ? "pre" : "pre-wrap";
     return text.isEmpty() ? text
-                          : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+                          : "<p style='white-space:" + style + "'>" + text.toHtmlEscaped() + "</p>";
 }
 
 } // namespace loopscope
