@@ -24,12 +24,12 @@ std::unique_ptr<QCoreApplication> connectToDisplay(int &argc, char **argv)
                 reasons << text;
                 return;
             }
-            terminal::printError(QCoreApplication::translate(
-                                     "main",
-                                     "Cannot open a window: %1\nWith no display, try \"loopscope "
-                                     "run\", \"loopscope lesson\" or "
-                                     "\"loopscope watch --headless\". See \"loopscope --help\".")
-                                     .arg(reasons.value(0, text).trimmed()));
+            terminal::printError(
+                QCoreApplication::translate(
+                    "main",
+                    "Cannot open a window: %1\nWith no display, try \"loopscope run\", \"loopscope "
+                    "lesson\" or \"loopscope watch --headless\". See \"loopscope --help\".")
+                    .arg(reasons.value(0, text).trimmed()));
             std::_Exit(Failed);
         });
     auto application = std::make_unique<QApplication>(argc, argv);

@@ -126,12 +126,10 @@ void MainWindow::addHelpMenu()
     menu->addAction(tr("&What the numbers mean"), QKeySequence::HelpContents, this, [this] {
         showMessage(tr("What the numbers mean"),
                     tr("The UI thread draws this window and takes your input. It runs an event "
-                       "loop: take the next thing "
-                       "from a queue, run it to its end, repeat.\n\n"
+                       "loop: take the next thing from a queue, run it to its end, repeat.\n\n"
                        "Blocked is how long a job's callbacks held that thread.\n\n"
                        "Waited is the time from asking for a job to its start, plus from its end "
-                       "to the delivery of its "
-                       "result. Paused time is left out.\n\n"
+                       "to the delivery of its result. Paused time is left out.\n\n"
                        "A stall is 50 ms or more in which the UI thread could not take input, "
                        "whatever the cause.\n\n"
                        "Every number is measured. The Lessons menu shows them at work."),

@@ -64,12 +64,12 @@ Lesson backPressure()
          .title = Lesson::tr("The bottomless queue"),
          .question =
              Lesson::tr("Work arrives faster than the loop can do it. Does a bigger queue help?"),
-         .explanation = Lesson::tr("A producer has 1,000 items that take 2 ms each. A huge "
-                                   "queue accepts them all, which gets nothing done sooner: "
-                                   "it only makes the line long, for your next click too.\n\n"
-                                   "A small queue says no when it is full, and tells the "
-                                   "producer when there is room. That is back-pressure. "
-                                   "The work ends just as soon, and the hatched waits stay short."),
+         .explanation = Lesson::tr(
+             "A producer has 1,000 items that take 2 ms each. A huge queue accepts them all, which "
+             "gets nothing done sooner: it only makes the line long, for your next click too.\n\n"
+             "A small queue says no when it is full, and tells the producer when there is room. "
+             "That is back-pressure. The work ends just as soon, and the hatched waits stay "
+             "short."),
          .metric = Lesson::tr("worst wait"),
          .captions = {Lesson::tr("a huge queue"), Lesson::tr("a queue of ten")}},
         {script, hugeQueue()},

@@ -68,13 +68,12 @@ Lesson cancel()
              .title = Lesson::tr("The Cancel that nobody hears"),
              .question = Lesson::tr(
                  "One second into a three-second download, you click Cancel. When does it stop?"),
-             .explanation = Lesson::tr("A click is just another event in the queue, and so is each "
-                                       "update of a progress bar. While the download holds "
-                                       "the UI thread, neither gets a turn. The script clicks for "
-                                       "you; the hatched bar is that click, waiting.\n\n"
-                                       "With the download on a worker the loop stays free. Each "
-                                       "green tick is a progress update that gets through, "
-                                       "and the click is heard at once."),
+             .explanation = Lesson::tr(
+                 "A click is just another event in the queue, and so is each update of a progress "
+                 "bar. While the download holds the UI thread, neither gets a turn. The script "
+                 "clicks for you; the hatched bar is that click, waiting.\n\n"
+                 "With the download on a worker the loop stays free. Each green tick is a progress "
+                 "update that gets through, and the click is heard at once."),
              .metric = Lesson::tr("time from asking to cancelled"),
              .captions = {Lesson::tr("on the UI thread"), Lesson::tr("on a worker")}},
             {onTheUiThread},

@@ -43,13 +43,12 @@ Lesson freeze()
          .title = Lesson::tr("The freeze"),
          .question = Lesson::tr(
              "Three tasks run on the thread that draws this window. Which one will you feel?"),
-         .explanation = Lesson::tr("One thread, the UI thread, draws this window and takes your "
-                                   "input. It runs an event loop: take a job "
-                                   "from a queue, run it to its end, repeat. While a job runs, "
-                                   "nothing else can; 50 ms or more of that is a stall.\n\n"
-                                   "A worker is another thread. The job takes just as long there, "
-                                   "but the loop only hands it over and collects the result. In "
-                                   "the code, Sync means on the UI thread."),
+         .explanation = Lesson::tr(
+             "One thread, the UI thread, draws this window and takes your input. It runs an event "
+             "loop: take a job from a queue, run it to its end, repeat. While a job runs, nothing "
+             "else can; 50 ms or more of that is a stall.\n\n"
+             "A worker is another thread. The job takes just as long there, but the loop only "
+             "hands it over and collects the result. In the code, Sync means on the UI thread."),
          .metric = Lesson::tr("worst stall"),
          .captions = {Lesson::tr("all on the UI thread"), Lesson::tr("the same tasks on workers")},
          .showsTable = true},

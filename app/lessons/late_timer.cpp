@@ -49,13 +49,12 @@ Lesson lateTimer()
          .title = Lesson::tr("The late timer"),
          .question = Lesson::tr(
              "A timer is set for 100 ms, and then a long computation begins. When does it ring?"),
-         .explanation = Lesson::tr("A timer cannot interrupt anything. When its time is up it only "
-                                   "joins the things that are waiting for the loop, "
-                                   "so it promises \"not before\" and never \"exactly at\". The "
-                                   "hatched bar is the timer, due and waiting.\n\n"
-                                   "The fix needs no second thread. Do a little of the work, put "
-                                   "the rest at the back of the queue, and return. "
-                                   "Between steps the loop sees to timers, input and painting."),
+         .explanation = Lesson::tr(
+             "A timer cannot interrupt anything. When its time is up it only joins the things that "
+             "are waiting for the loop, so it promises \"not before\" and never \"exactly at\". "
+             "The hatched bar is the timer, due and waiting.\n\n"
+             "The fix needs no second thread. Do a little of the work, put the rest at the back of "
+             "the queue, and return. Between steps the loop sees to timers, input and painting."),
          .metric = Lesson::tr("timer lateness"),
          .captions = {Lesson::tr("1.5 s of work in one go"), Lesson::tr("the same in 5 ms steps")}},
         {inOneGo},

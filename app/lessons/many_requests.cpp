@@ -61,13 +61,12 @@ Lesson manyRequests()
          .title = Lesson::tr("A hundred slow requests"),
          .question = Lesson::tr(
              "A server takes 200 ms to answer. How long do four workers need for 100 requests?"),
-         .explanation = Lesson::tr("A worker that waits for a server does nothing, yet nobody else "
-                                   "can use it. With four workers, the other "
-                                   "requests stand in line.\n\n"
-                                   "Waiting needs no thread. In non-blocking mode the loop opens "
-                                   "every connection (a socket), and asks the system "
-                                   "to wake it when any of them has data. That is called polling "
-                                   "for readiness. A worker only parses each reply."),
+         .explanation = Lesson::tr(
+             "A worker that waits for a server does nothing, yet nobody else can use it. With four "
+             "workers, the other requests stand in line.\n\n"
+             "Waiting needs no thread. In non-blocking mode the loop opens every connection (a "
+             "socket), and asks the system to wake it when any of them has data. That is called "
+             "polling for readiness. A worker only parses each reply."),
          .metric = Lesson::tr("total time"),
          .captions = {Lesson::tr("each request holds a worker"),
                       Lesson::tr("one thread watches every socket")}},

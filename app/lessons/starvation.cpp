@@ -59,23 +59,23 @@ QString verdict(const Trace &problem, const Trace &fix)
 
 Lesson starvation()
 {
-    return {{.name = "starvation",
-             .title = Lesson::tr("The starved timer"),
-             .question = Lesson::tr(
-                 "No job is slow, and the window never freezes. Can a 100 ms timer still be late?"),
-             .explanation = Lesson::tr(
-                 "Here a stream of 2 ms events keeps the loop busy. \"Events first, then timers\" "
-                 "sounds sensible, but if another "
-                 "event is always queued, the timer's turn never comes. That is starvation.\n\n"
-                 "A fair loop works in rounds. It notes what is ready now, runs just that, and "
-                 "then runs the timers that are due. "
-                 "Whatever arrives meanwhile waits for the next round."),
-             .metric = Lesson::tr("timer lateness"),
-             .captions = {Lesson::tr("strict priority"), Lesson::tr("fair rounds")}},
-            {steadyStream, strict()},
-            {steadyStream, fair()},
-            timerLateness,
-            verdict};
+    return {
+        {.name = "starvation",
+         .title = Lesson::tr("The starved timer"),
+         .question = Lesson::tr(
+             "No job is slow, and the window never freezes. Can a 100 ms timer still be late?"),
+         .explanation = Lesson::tr(
+             "Here a stream of 2 ms events keeps the loop busy. \"Events first, then timers\" "
+             "sounds sensible, but if another event is always queued, the timer's turn never "
+             "comes. That is starvation.\n\n"
+             "A fair loop works in rounds. It notes what is ready now, runs just that, and then "
+             "runs the timers that are due. Whatever arrives meanwhile waits for the next round."),
+         .metric = Lesson::tr("timer lateness"),
+         .captions = {Lesson::tr("strict priority"), Lesson::tr("fair rounds")}},
+        {steadyStream, strict()},
+        {steadyStream, fair()},
+        timerLateness,
+        verdict};
 }
 
 } // namespace loopscope::lessons

@@ -92,9 +92,9 @@ private:
             (typedKey.trimmed().isEmpty() ? qEnvironmentVariable("NYT_API_KEY") : typedKey)
                 .trimmed();
         if (key.isEmpty())
-            throw Failure(tr("Top Stories needs an API key. Get a free one at "
-                             "https://developer.nytimes.com, then put it in "
-                             "NYT_API_KEY or the key field. The Times' RSS feed needs no key."));
+            throw Failure(tr(
+                "Top Stories needs an API key. Get a free one at https://developer.nytimes.com, "
+                "then put it in NYT_API_KEY or the key field. The Times' RSS feed needs no key."));
         query.addQueryItem("api-key", QString::fromLatin1(QUrl::toPercentEncoding(key)));
         url.setQuery(query);
     }

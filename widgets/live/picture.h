@@ -68,7 +68,7 @@ inline void drawLine(QPainter &painter, const QRectF &box, const QString &text, 
                      Qt::Alignment alignment = Qt::AlignLeft)
 {
     painter.setPen(color);
-    painter.drawText(box, (alignment | Qt::AlignVCenter).toInt() | Qt::TextSingleLine,
+    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
                      QFontMetricsF(painter.font()).elidedText(text, Qt::ElideRight, box.width()));
 }
 

@@ -100,8 +100,8 @@ bool ThreadedWindow::event(QEvent *event)
 {
     if (event->type() == QEvent::Expose || event->type() == QEvent::Resize) {
         if (isExposed() != m_exposed) {
-            const std::scoped_lock lock(
-                m_presenting); // Wayland takes a hidden window's surface away
+            // Wayland takes a hidden window's surface away.
+            const std::scoped_lock lock(m_presenting);
             m_exposed = isExposed();
         }
         changeOrders([this](Orders &orders) {

@@ -37,11 +37,9 @@ QString Wording::progress(Progress progress, std::optional<double> bytesPerSecon
     const auto done = static_cast<double>(progress.done);
     const auto total = static_cast<double>(progress.total);
     QStringList parts;
-    if (total > 0) {
-        parts << tr("%1 %").arg(std::floor(100 * done / total)) << bytes(progress.done);
-    } else {
-        parts << bytes(progress.done);
-    }
+    if (total > 0)
+        parts << tr("%1 %").arg(std::floor(100 * done / total));
+    parts << bytes(progress.done);
     if (bytesPerSecond && *bytesPerSecond < 1) {
         parts << tr("nothing is arriving");
     } else if (bytesPerSecond) {
