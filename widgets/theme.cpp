@@ -53,7 +53,7 @@ constexpr auto styleSheet = R"(
     QTabBar::tab { color: %muted; padding: 7px 12px; border-bottom: 2px solid transparent; }
     QTabBar::tab:selected { color: %text; border-bottom-color: %accent; }
     QHeaderView::section { background: %surface; color: %muted; border: none; border-bottom: 1px solid %line; padding: 4px 10px 4px 3px; }
-    QTableView::item { padding-right: 7px; }
+    QTableView::item { border: none; padding-right: 7px; }
     QTableView::item:selected { background: %accent; color: %onAccent; }
     QMenu { background: %surface; border: 1px solid %border; padding: 4px; }
     QMenu::item { padding: 4px 18px 4px 8px; border-radius: 4px; }
