@@ -75,7 +75,11 @@ int main(int argc, char **argv)
 {
     const QStringList words(argv, argv + argc);
     try {
-        return execute(CommandLine::parse(words), argv);
+        const int status = execute(CommandLine::parse(words), argv);
+        if (const QString cause = terminal::outputError(); !cause.isEmpty())
+            throw Failure(
+                QCoreApplication::translate("main", "Cannot write the output: %1.").arg(cause));
+        return status;
     } catch (const UsageError &error) {
         return fail(words, error.what(), WrongUsage);
     } catch (const std::exception &error) {

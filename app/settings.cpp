@@ -37,7 +37,7 @@ Preferences loadPreferences()
         text = settings.value(key, text).toString();
     });
     for (const Mode mode : {Mode::Sync, Mode::NonBlocking}) {
-        if (settings.value("tasks/mode").toString().toStdString() == modeName(mode))
+        if (settings.value("tasks/mode").toString() == modeName(mode))
             preferences.mode = mode;
     }
     if (preferences.downloadFolder.isEmpty()) {
@@ -55,7 +55,7 @@ void savePreferences(const Preferences &preferences)
     QSettings settings = openSettings();
     settings.setValue("version", formatVersion);
     settings.setValue("window/geometry", safe.geometry);
-    settings.setValue("tasks/mode", modeName(safe.mode).data());
+    settings.setValue("tasks/mode", modeName(safe.mode));
     visitTexts(safe, [&](const char *key, const QString &text) { settings.setValue(key, text); });
 }
 

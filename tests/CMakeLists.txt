@@ -51,6 +51,7 @@ loopscope_tests(app_support
     app/tasks/download app/lessons loop/probe/probe app/cli/command_line app/feeds app/net/names
     app/net/network app/soak app/tasks/news app/tasks/read_file widgets/models/log_model
     widgets/models/scenes)
+target_link_libraries(tst_network PRIVATE CURL::libcurl)
 
 # What malloc keeps for each thread would count as in use.
 set_tests_properties(app/soak PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)

@@ -9,12 +9,14 @@ void askForPath(QWidget *parent, const PathQuestion &question,
 {
     auto *dialog = new QFileDialog(parent, question.title, question.start, question.filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    if (question.kind == PathQuestion::Kind::Save)
+    if (question.kind == PathQuestion::Kind::Save) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
-    else
+        dialog->setDefaultSuffix(QFileInfo(question.start).suffix()); // or the filter would hide it
+    } else {
         dialog->setFileMode(question.kind == PathQuestion::Kind::Folder
                                 ? QFileDialog::Directory
                                 : QFileDialog::ExistingFile);
+    }
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(onChosen));
     dialog->open();
 }

@@ -21,8 +21,7 @@ ModeSwitch::ModeSwitch() : m_buttons(new QButtonGroup(this))
     layout->setHorizontalSpacing(0);
     for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking}) {
         const int index = static_cast<int>(mode);
-        QPushButton *button =
-            makeButton(Wording::mode(mode), QString::fromUtf8(modeName(mode).data()));
+        QPushButton *button = makeButton(Wording::mode(mode), modeName(mode));
         button->setCheckable(true);
         button->setProperty("segment", QStringList{"first", "middle", "last"}[index]);
         button->setAccessibleDescription(meanings[index]);

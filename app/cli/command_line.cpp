@@ -43,7 +43,7 @@ std::optional<Mode> readMode(const QCommandLineParser &parser)
     if (!parser.isSet("mode"))
         return std::nullopt;
     for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking}) {
-        if (parser.value("mode").toStdString() == modeName(mode))
+        if (parser.value("mode") == modeName(mode))
             return mode;
     }
     throw UsageError(Words::tr("--mode takes sync, worker or nonblocking."));

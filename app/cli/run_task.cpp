@@ -52,8 +52,8 @@ QJsonObject toJson(const Task &task, const Result &result)
 {
     const TaskResult details = taskResultOf(result);
     QJsonObject json{{"job", QString::fromStdString(jobName(task.key, result.id))},
-                     {"mode", modeName(result.mode).data()},
-                     {"outcome", outcomeName(result.outcome).data()},
+                     {"mode", modeName(result.mode)},
+                     {"outcome", outcomeName(result.outcome)},
                      {"blocked_ms", toMilliseconds(result.blocked)},
                      {"waited_ms", toMilliseconds(result.waited)},
                      {"total_ms", toMilliseconds(result.total)},
@@ -106,12 +106,11 @@ void report(const CommandLine &line, const Task &task, const Result &result,
         return;
     }
     printText(taskResultOf(result));
-    terminal::printError(RunTask::tr("%1 %2 in %3 mode: blocked %4, waited %5, total %6")
-                             .arg(QString::fromStdString(jobName(task.key, result.id)),
-                                  outcomeName(result.outcome).data(), modeName(result.mode).data(),
-                                  Wording::duration(result.blocked),
-                                  Wording::duration(result.waited),
-                                  Wording::duration(result.total)));
+    terminal::printError(
+        RunTask::tr("%1 %2 in %3 mode: blocked %4, waited %5, total %6")
+            .arg(QString::fromStdString(jobName(task.key, result.id)), outcomeName(result.outcome),
+                 modeName(result.mode), Wording::duration(result.blocked),
+                 Wording::duration(result.waited), Wording::duration(result.total)));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 
 namespace loopscope::terminal {
@@ -32,10 +33,15 @@ QByteArray escaped(const QString &text)
     return safe.toUtf8();
 }
 
+int outputErrno = 0;
+
 void write(std::FILE *stream, const QByteArray &bytes)
 {
-    std::fwrite(bytes.constData(), 1, static_cast<std::size_t>(bytes.size()), stream);
-    std::fflush(stream);
+    const auto size = static_cast<std::size_t>(bytes.size());
+    const bool whole =
+        std::fwrite(bytes.constData(), 1, size, stream) == size && std::fflush(stream) == 0;
+    if (!whole && stream == stdout && errno != EPIPE) // a reader may stop early, as `head` does
+        outputErrno = errno;
 }
 
 } // namespace
@@ -48,6 +54,11 @@ void print(const QString &text)
 void printJson(const QJsonObject &object)
 {
     print(QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact)));
+}
+
+QString outputError()
+{
+    return outputErrno == 0 ? QString() : qt_error_string(outputErrno);
 }
 
 void printError(const QString &text)

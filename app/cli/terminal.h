@@ -10,6 +10,8 @@ namespace loopscope::terminal {
 /// A line on standard output.
 void print(const QString &text);
 void printJson(const QJsonObject &object);
+/// Why something printed on standard output was lost. Empty if nothing was.
+QString outputError();
 /// A line on standard error, after the program's name.
 void printError(const QString &text);
 /// On standard error. On a terminal each replaces the last, and an empty one clears it.

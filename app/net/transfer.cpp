@@ -67,11 +67,22 @@ void Transfer::configure(long bufferSize)
         set(CURLOPT_ACCEPT_ENCODING, "");
     if (m_request.bypassProxy)
         set(CURLOPT_PROXY, "");
+    const QByteArray bundle = certificateBundle();
+    set(CURLOPT_CAINFO, bundle.isEmpty() ? nullptr : bundle.constData());
+}
+
+// Empty if the system's folder of certificates will do. That is read as needed, whereas parsing the
+// same certificates as a bundle would hold the UI thread for 30 ms in each non-blocking request.
+QByteArray Transfer::certificateBundle() const
+{
+    const QByteArray systemBundle = info<const char *>(CURLINFO_CAINFO);
+    QByteArray bundle = systemBundle;
     // The variables that the curl program honours and the library does not.
     for (const char *variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-        if (const QByteArray path = qgetenv(variable); !path.isEmpty())
-            set(CURLOPT_CAINFO, path.constData());
+        if (!qEnvironmentVariableIsEmpty(variable))
+            bundle = qgetenv(variable);
     }
+    return bundle == systemBundle && info<const char *>(CURLINFO_CAPATH) ? QByteArray() : bundle;
 }
 
 void Transfer::start()

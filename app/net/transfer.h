@@ -38,6 +38,7 @@ public:
 private:
     static std::size_t onData(char *data, std::size_t size, std::size_t count, void *self);
     void configure(long bufferSize);
+    QByteArray certificateBundle() const;
     void receive(QByteArrayView data);
     void beginBody();
     bool statusIsSuccess() const;

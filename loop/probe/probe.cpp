@@ -29,6 +29,8 @@ QObject *Probe::connectTo(const QByteArray &socketPath)
     sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
     qstrncpy(address.sun_path, socketPath.constData(), sizeof address.sun_path);
     const int socket = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (socket < 0)
+        return new QObject;
     if (::connect(socket, reinterpret_cast<sockaddr *>(&address), sizeof address) != 0) {
         ::close(socket);
         return new QObject;

@@ -128,7 +128,7 @@ void TaskTest::initTestCase_data()
 {
     QTest::addColumn<int>("modeNumber");
     for (const Mode mode : {Mode::Sync, Mode::Worker, Mode::NonBlocking})
-        QTest::newRow(modeName(mode).data()) << static_cast<int>(mode);
+        QTest::newRow(modeName(mode)) << static_cast<int>(mode);
 }
 
 Mode TaskTest::mode()

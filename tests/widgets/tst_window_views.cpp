@@ -2,6 +2,8 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QMessageBox>
 
 using namespace loopscope;
@@ -27,6 +29,18 @@ class WindowViews : public WindowTest {
     }
 
     QString queues() { return find("queues").accessibleDescription(); }
+
+    void answerFileDialog(const QKeySequence &opensIt, const QString &answer)
+    {
+        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        press(opensIt);
+        AWAIT(window().findChild<QFileDialog *>());
+        find<QLineEdit>("fileNameEdit").setText(answer);
+        static_cast<QDialog *>(window().findChild<QFileDialog *>())->accept();
+        AWAIT(!window().findChild<QFileDialog *>());
+        window().activateWindow();
+        AWAIT(window().isActiveWindow());
+    }
 
 private slots:
     void theLogFiltersCopiesAndClears()
@@ -118,11 +132,11 @@ private slots:
         freezeAndQueue();
         const Trace before = trace();
         const QStringList rows{logRow(0), logRow(1)};
-        desktop().save(path("t.json"));
+        answerFileDialog(QKeySequence::Save, path("t")); // it adds the suffix
         AWAIT_TEXT(textOf("notice"), "Saved");
         click("clearLog");
 
-        desktop().open(path("t.json"));
+        answerFileDialog(QKeySequence::Open, path("t.json"));
         AWAIT_TEXT(textOf("banner"), "t.json");
         AWAIT(log().model()->rowCount() == 2);
         QCOMPARE(QStringList({logRow(0), logRow(1)}), rows);

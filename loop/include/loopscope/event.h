@@ -71,8 +71,8 @@ struct Result {
 /// "hello-0"
 std::string jobName(std::string_view key, JobId id);
 /// "sync", "worker" or "nonblocking"
-std::string_view modeName(Mode mode);
+const char *modeName(Mode mode);
 /// "succeeded", "failed" or "cancelled"
-std::string_view outcomeName(Outcome outcome);
+const char *outcomeName(Outcome outcome);
 
 } // namespace loopscope

@@ -34,6 +34,16 @@ private slots:
         QVERIFY(run({"--version"}).output.startsWith("loopscope 1."));
     }
 
+    void outputThatIsLostIsAFailure()
+    {
+        QProcess program;
+        program.setStandardOutputFile("/dev/full");
+        program.start(builtProgram(), {"run", "hello"});
+        const Ran ran = finish(program);
+        QCOMPARE(ran.status, 1);
+        VERIFY_HAS(ran.errors, "Cannot write the output");
+    }
+
     void eachTaskRunsInEachMode()
     {
         for (const QString &mode : modes) {

@@ -5,8 +5,10 @@
 #include <QRegularExpression>
 #include <QScopeGuard>
 
+#include <curl/curl.h>
 #include <netdb.h>
 
+#include <fstream>
 #include <latch>
 #include <semaphore>
 #include <thread>
@@ -18,6 +20,20 @@ namespace {
 std::counting_semaphore<> lookupBegan(0);
 std::counting_semaphore<> lookupMayEnd(0);
 std::counting_semaphore<> lookupEnded(0);
+
+qint64 bytesReadFromFiles()
+{
+    std::string name;
+    qint64 bytes = 0;
+    std::ifstream("/proc/self/io") >> name >> bytes;
+    return bytes;
+}
+
+bool looksUpCertificatesOneByOne()
+{
+    const curl_version_info_data *curl = curl_version_info(CURLVERSION_NOW);
+    return curl->capath && QByteArray(curl->ssl_version).startsWith("OpenSSL");
+}
 
 } // namespace
 
@@ -75,6 +91,8 @@ class Network : public TaskTest {
 private slots:
     void httpsIsVerified()
     {
+        qunsetenv("SSL_CERT_FILE");
+        qunsetenv("CURL_CA_BUNDLE");
         QVERIFY(makeCertificate("authority", {}));
         QVERIFY(makeCertificate("server", {"-CA", "authority.pem", "-CAkey", "authority.key",
                                            "-addext", "subjectAltName=IP:127.0.0.1"}));
@@ -94,7 +112,10 @@ private slots:
             said += tls.readAll();
         const QString url = "https://" + address.match(said).captured(1) + "/page.txt";
 
+        const qint64 readBefore = bytesReadFromFiles();
         VERIFY_HAS(perform("download", url, "out").error, "cannot be trusted");
+        if (looksUpCertificatesOneByOne()) // the system's whole bundle is some 200 kB
+            QVERIFY(bytesReadFromFiles() - readBefore < 100'000);
         qputenv("CURL_CA_BUNDLE", path("authority.pem").toUtf8());
         VERIFY_HAS(perform("download", QString(url).replace("127.0.0.1", "localhost"), "out").error,
                    "cannot be trusted");
