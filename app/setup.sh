@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's names. Of "a|b" either will do, and the first is installed.
 # shellcheck disable=SC2034 # for the scripts that source this
 app_packages=(
-    g++ cmake ninja-build qt6-base-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
+    g++ cmake ninja-build qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
     'libcurl4-openssl-dev|libcurl4-gnutls-dev' ca-certificates fonts-dejavu-core
 )
 
@@ -16,10 +16,11 @@ require_packages() {
         return
     fi
     local installed wanted missing=() as_root=()
-    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+    # One name to a line. Later releases fold some packages into others, which provide their names.
+    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package} ${Provides}\n' |
+        sed -n 's/^installed //p' | tr ', ' '\n')
     for wanted in "$@"; do
-        grep -qxF "installed ${wanted//|/$'\n'installed }" <<<"$installed" ||
-            missing+=("${wanted%%|*}")
+        grep -qxF "${wanted//|/$'\n'}" <<<"$installed" || missing+=("${wanted%%|*}")
     done
     ((${#missing[@]} > 0)) || return 0
 
