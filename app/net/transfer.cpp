@@ -60,8 +60,10 @@ void Transfer::configure(long bufferSize)
     set(CURLOPT_ERRORBUFFER, m_errorText.data());
     set(CURLOPT_WRITEFUNCTION, &Transfer::onData);
     set(CURLOPT_WRITEDATA, this);
-#if LIBCURL_VERSION_NUM >= 0x075700
     set(CURLOPT_QUICK_EXIT, 1L); // or a cancel would wait for a name lookup to end
+#if CURL_AT_LEAST_VERSION(8, 20, 0)
+    // From this version on, the lookups belong to the multi handle.
+    curl_multi_setopt(m_multi.get(), CURLMOPT_QUICK_EXIT, 1L);
 #endif
     if (m_request.acceptCompressed)
         set(CURLOPT_ACCEPT_ENCODING, "");

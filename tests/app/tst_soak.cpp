@@ -69,10 +69,9 @@ private slots:
         server().forgetRequests();
         QVERIFY(outcomes[Outcome::Succeeded] > 0 && outcomes[Outcome::Failed] > 0 &&
                 outcomes[Outcome::Cancelled] > 0);
-        QTRY_VERIFY(entriesIn("/proc/self/fd") <= descriptors);
-        QTRY_COMPARE(entriesIn("/proc/self/task"), threads);
-        QTRY_VERIFY2(::mallinfo2().uordblks <= memory + 200'000,
-                     qPrintable(QString::number(::mallinfo2().uordblks - memory)));
+        AWAIT(entriesIn("/proc/self/fd") <= descriptors);
+        AWAIT(entriesIn("/proc/self/task") == threads);
+        AWAIT(::mallinfo2().uordblks <= memory + 200'000);
         QCOMPARE(filesInFolder(), QStringList{"out"});
     }
 };

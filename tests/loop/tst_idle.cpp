@@ -86,7 +86,7 @@ private slots:
             if ((read += ready.read(1)) == "x")
                 wakeUps = wakeUpsOfQtIn100ms();
         });
-        QTRY_COMPARE(read, "xy");
+        AWAIT(read == "xy");
         QVERIFY(wakeUps >= 0 && wakeUps < handful);
     }
 

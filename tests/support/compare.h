@@ -26,6 +26,9 @@ template <> inline char *toString(const loopscope::Duration &time)
 
 namespace loopscope {
 
+/// Milliseconds to wait for a condition: enough for a machine that is busy with other things.
+constexpr int patience = 60'000;
+
 inline QString asText(const std::string &text)
 {
     return QString::fromStdString(text);
@@ -56,3 +59,12 @@ inline QByteArray json(QByteArray text)
     } while (false)
 #define VERIFY_HAS(text, part) VERIFY_TEXT(text, true, part)
 #define VERIFY_LACKS(text, part) VERIFY_TEXT(text, false, part)
+
+// In place of the QTRY macros, which trip -Wconversion in Qt 6.8.
+#define COMES_TRUE(condition) QTest::qWaitFor([&]() -> bool { return condition; }, patience)
+#define AWAIT(condition) QVERIFY2(COMES_TRUE(condition), #condition)
+#define AWAIT_TEXT(text, part)                                                                     \
+    do {                                                                                           \
+        if (!COMES_TRUE((text).contains(part)))                                                    \
+            QFAIL(qPrintable(text));                                                               \
+    } while (false)

@@ -14,9 +14,6 @@ class WindowTest : public AppTest {
     Q_OBJECT
 
 protected:
-    /// Long enough for a machine that is busy with other things.
-    static constexpr int patience = 60'000;
-
     Desktop &desktop() { return *m_desktop; }
     MainWindow &window() { return m_desktop->window(); }
     void closeWindow() { m_desktop.reset(); }
@@ -51,7 +48,3 @@ private:
 };
 
 } // namespace loopscope
-
-#define AWAIT(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, patience)
-#define AWAIT_TEXT(text, part)                                                                     \
-    QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), patience)

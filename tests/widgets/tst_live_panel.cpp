@@ -9,8 +9,6 @@ using namespace loopscope;
 class LivePanel : public AppTest {
     Q_OBJECT
 
-    static constexpr int patience = 60'000;
-
     static bool changes(const QRect &area)
     {
         return QTest::qWaitFor([&, before = capture(area)] { return capture(area) != before; },
@@ -47,7 +45,7 @@ private slots:
     void thePanelGoesOnWhileThePulseStops()
     {
         const auto program = startFrozen({.delay = 600s});
-        QTRY_VERIFY_WITH_TIMEOUT(showsFrozen(), patience);
+        AWAIT(showsFrozen());
         const QImage pulse = capture(pulseArea);
         for (int frame = 0; frame < 5; ++frame)
             QVERIFY(changes(statusArea));

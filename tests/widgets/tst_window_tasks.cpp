@@ -167,8 +167,11 @@ private slots:
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(
             writeFile("a b.txt", QByteArray("line\n").repeated(20'000) + "the end"))});
-        QDragEnterEvent enter({500, 500}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent drop({500, 500}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        // Later versions of Qt deprecate the only constructor that earlier ones have.
+        const std::conditional_t<(QT_VERSION < QT_VERSION_CHECK(6, 12, 0)), QPoint, QPointF> place(
+            500, 500);
+        QDragEnterEvent enter(place, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop(place, Qt::CopyAction, &data, Qt::LeftButton, {});
         QCoreApplication::sendEvent(&window(), &enter);
         QCoreApplication::sendEvent(&window(), &drop);
         AWAIT(resultText().endsWith("the end"));

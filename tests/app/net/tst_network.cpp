@@ -8,18 +8,18 @@
 #include <curl/curl.h>
 #include <netdb.h>
 
+#include <atomic>
 #include <fstream>
 #include <latch>
-#include <semaphore>
 #include <thread>
 
 using namespace loopscope;
 
 namespace {
 
-std::counting_semaphore<> lookupBegan(0);
-std::counting_semaphore<> lookupMayEnd(0);
-std::counting_semaphore<> lookupEnded(0);
+// libcurl may look one name up twice at once, for IPv4 and for IPv6.
+std::atomic<int> slowLookups = 0;
+std::atomic<bool> lookupsAreHeld = false;
 
 qint64 bytesReadFromFiles()
 {
@@ -42,9 +42,10 @@ extern "C" int getaddrinfo(const char *name, const char * /*service*/, const add
                            addrinfo ** /*result*/)
 {
     if (qstrcmp(name, "slow.invalid") == 0) {
-        lookupBegan.release();
-        lookupMayEnd.acquire();
-        lookupEnded.release();
+        ++slowLookups;
+        slowLookups.notify_all();
+        lookupsAreHeld.wait(true);
+        --slowLookups;
     }
     return EAI_NONAME;
 }
@@ -82,10 +83,11 @@ class Network : public TaskTest {
         return openssl.waitForFinished() && openssl.exitCode() == 0;
     }
 
-    static void endLookup()
+    static void endLookups()
     {
-        lookupMayEnd.release();
-        lookupEnded.acquire();
+        lookupsAreHeld = false;
+        lookupsAreHeld.notify_all();
+        AWAIT(slowLookups == 0);
     }
 
 private slots:
@@ -168,6 +170,7 @@ private slots:
 
     void aCancelDoesNotWaitForANameLookup()
     {
+        lookupsAreHeld = true;
         std::optional<Outcome> outcome;
         Session session;
         const JobId job = session.loop()
@@ -175,11 +178,11 @@ private slots:
                                         [&](const Result &result) { outcome = result.outcome; })
                               .id();
         const std::jthread canceller([&] {
-            lookupBegan.acquire();
+            slowLookups.wait(0);
             session.loop().cancel(job);
         });
         runUntil([&] { return outcome.has_value(); });
-        endLookup();
+        endLookups();
         QCOMPARE(outcome, Outcome::Cancelled);
     }
 
@@ -187,16 +190,16 @@ private slots:
     {
         if (mode() == Mode::Sync)
             return; // a frozen thread cannot quit
+        lookupsAreHeld = true;
         std::optional<Outcome> outcome;
         {
             Session session;
             session.loop().dispatch(
                 eventFor({"download", "http://slow.invalid/", mode(), {}, path()}),
                 [&](const Result &result) { outcome = result.outcome; });
-            while (!lookupBegan.try_acquire())
-                QTest::qWait(1);
+            AWAIT(slowLookups > 0);
         }
-        endLookup();
+        endLookups();
         QCOMPARE(outcome, Outcome::Cancelled);
         QVERIFY(filesInFolder().isEmpty());
     }

@@ -135,12 +135,12 @@ private slots:
         Session session;
         for (int count = 0; count < 200; ++count)
             session.loop().dispatch(eventFor({"news", url, mode()}));
-        QTRY_COMPARE_WITH_TIMEOUT(server().requests().size(), 200, 15'000);
+        AWAIT(server().requests().size() == 200);
         for (int count = 0; count < 200; ++count)
             session.loop().dispatch(eventFor({"news", good, mode()}), [&](const Result &result) {
                 succeeded += result.outcome == Outcome::Succeeded ? 1 : 0;
             });
-        QTRY_COMPARE_WITH_TIMEOUT(succeeded, 200, 60'000);
+        AWAIT(succeeded == 200);
     }
 };
 

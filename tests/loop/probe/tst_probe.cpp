@@ -127,10 +127,10 @@ private slots:
         QProcess viewer;
         viewer.setStandardErrorFile(path("said"));
         viewer.start(builtProgram(), command("in-modal"));
-        QTRY_VERIFY_WITH_TIMEOUT(contentsOf(path("said")).contains("took"), 60'000);
+        AWAIT(contentsOf(path("said")).contains("took"));
         viewer.kill();
         viewer.waitForFinished();
-        QTRY_VERIFY_WITH_TIMEOUT(contentsOf(path("said")).contains("ended"), 60'000);
+        AWAIT(contentsOf(path("said")).contains("ended"));
     }
 
     void nothingTypedIsRecorded()
