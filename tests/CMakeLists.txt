@@ -25,7 +25,7 @@ function(loopscope_tests support)
             set(launcher ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
         endif()
         add_test(NAME ${test} COMMAND ${launcher} $<TARGET_FILE:tst_${name}>)
-        set_tests_properties(${test} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${test} PROPERTIES TIMEOUT 900) # one writes 12 GiB
     endforeach()
 endfunction()
 

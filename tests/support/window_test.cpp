@@ -42,6 +42,12 @@ QString WindowTest::logRow(int row)
     return cells.join(u'|');
 }
 
+void WindowTest::chooseRow(int row)
+{
+    AWAIT(log().model()->rowCount() > row);
+    click(*log().viewport(), log().visualRect(log().model()->index(row, 1)).center());
+}
+
 Trace WindowTest::trace()
 {
     return window().shownTrace()->read([](const Trace &shown) { return shown; });

@@ -37,6 +37,8 @@ protected:
     QAbstractItemView &log() { return find<QAbstractItemView>("log"); }
     /// The row's cells, joined by '|'.
     QString logRow(int row);
+    /// Clicks the row. Blame is then about its job, whatever stall a busy machine adds later.
+    void chooseRow(int row);
     Trace trace();
 
 private slots:

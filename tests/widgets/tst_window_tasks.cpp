@@ -90,6 +90,7 @@ private slots:
     {
         click("sync");
         QVERIFY(beatsDuringNews() <= 1); // one may come between the click and the start
+        chooseRow(0);
         AWAIT_TEXT(textOf("blame"), "fetch-latest-news-0 froze the UI thread for");
         QVERIFY(trace().jobs()[0].blocked >= 1950ms);
 

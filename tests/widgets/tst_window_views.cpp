@@ -72,7 +72,7 @@ private slots:
         };
         sayHello();
         AWAIT(isInView(49));
-        click(*log().viewport(), log().visualRect(log().model()->index(45, 1)).center());
+        chooseRow(45);
         AWAIT_TEXT(textOf("resultHeading"), "hello-45");
         sayHello();
         AWAIT(log().model()->rowCount() == 100);
@@ -84,6 +84,7 @@ private slots:
     void blameOffersAWorker()
     {
         freezeAndQueue();
+        chooseRow(1);
         AWAIT_TEXT(textOf("blame"),
                    QRegularExpression("^hello-1 waited .* behind fetch-latest-news-0.$"));
         click("rerun");
@@ -142,7 +143,8 @@ private slots:
         QCOMPARE(QStringList({logRow(0), logRow(1)}), rows);
         QVERIFY(trace().jobs() == before.jobs() && trace().spans() == before.spans());
         QCOMPARE(trace().totals().blocked, before.totals().blocked);
-        VERIFY_HAS(textOf("blame"), "behind fetch-latest-news-0");
+        chooseRow(1);
+        AWAIT_TEXT(textOf("blame"), "behind fetch-latest-news-0");
 
         click("closeTrace");
         QVERIFY(trace().jobs().empty() && find("hello").isVisible());
