@@ -102,11 +102,13 @@ void TraceView::setTrace(std::shared_ptr<SharedTrace> trace, bool ownLoop)
 
 void TraceView::refresh()
 {
-    m_log->refresh(*m_trace);
     m_results->refresh(*m_trace, m_selected);
     if (m_trace->read(&Trace::revision) != m_blamedRevision &&
         Clock::now() - m_blamedAt >= blameInterval)
         refreshBlame();
+    // Last, since it is slow in a flood: a read after it would wait for a second frame of the
+    // panel.
+    m_log->refresh(*m_trace);
 }
 
 void TraceView::refreshBlame()

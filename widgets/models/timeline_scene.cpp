@@ -75,10 +75,21 @@ private:
                 addJob(job);
         }
         for (const JobRecord &job : jobs) {
-            if (job.stage != Stage::Refused &&
-                (job.stage != Stage::Done || job.delivered >= m_scene.range.start))
+            if (job.stage == Stage::Done ? mayShow({job.asked, job.delivered})
+                                         : job.stage != Stage::Refused)
                 addJob(job);
         }
+    }
+
+    double pixels(TimeRange time) const
+    {
+        return static_cast<double>(time.length().count()) * m_pixelsPerTick;
+    }
+
+    // Those too short to see are not worth a row.
+    bool mayShow(TimeRange time) const
+    {
+        return time.end >= m_scene.range.start && pixels(time) >= 1;
     }
 
     void addJob(const JobRecord &job)
@@ -141,7 +152,7 @@ private:
             return;
         const bool standsOut =
             bar.kind == Kind::Frozen || (bar.job == m_selected && m_selected != Span::noJob);
-        const double taken = static_cast<double>(bar.time.length().count()) * m_pixelsPerTick;
+        const double taken = pixels(bar.time);
         if (bar.right < m_tickEnds[lane] + (standsOut ? -narrowest + 0.01 : 1)) {
             m_scene.lanes[lane].bars.back().fill += taken; // it joins the bar that hides it
             return;
@@ -152,10 +163,10 @@ private:
         add(lane, std::move(bar));
     }
 
-    // For bars that may overlap. Those too short to see are not worth a row.
+    // For bars that may overlap.
     void addStacked(std::size_t lane, Bar bar)
     {
-        if (static_cast<double>(bar.time.length().count()) * m_pixelsPerTick < 1 || !place(bar))
+        if (!mayShow(bar.time) || !place(bar))
             return;
         std::vector<double> &ends = m_rowEnds[lane];
         auto row =
