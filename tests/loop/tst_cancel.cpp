@@ -75,6 +75,8 @@ private slots:
         settle();
         QVERIFY(loop().cancel(job));
         settle();
+        if (!pending)
+            QFAIL("the handler never ran");
         pending->succeed("ignored");
         settle();
         QCOMPARE(order, "rcancelled");

@@ -28,6 +28,7 @@ private slots:
         std::array<std::vector<int>, 3> seen;
         int left = 3 * count;
         std::vector<std::jthread> producers;
+        producers.reserve(seen.size());
         for (std::vector<int> &own : seen) {
             producers.emplace_back([&] {
                 for (int number = 0; number < count; ++number) {

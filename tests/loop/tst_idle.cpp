@@ -83,7 +83,8 @@ private slots:
         int wakeUps = -1;
         std::string read;
         const Watch watch = loop.watch(ready.reader(), Direction::Read, [&] {
-            if ((read += ready.read(1)) == "x")
+            read += ready.read(1);
+            if (read == "x")
                 wakeUps = wakeUpsOfQtIn100ms();
         });
         AWAIT(read == "xy");

@@ -45,7 +45,8 @@ private slots:
         timer = loop()
                     .every(2ms,
                            [&] {
-                               if ((order += 'x').size() == 3)
+                               order += 'x';
+                               if (order.size() == 3)
                                    QVERIFY(loop().cancel(timer));
                            })
                     .id();
@@ -92,7 +93,8 @@ private slots:
             configure({.policy = policy});
             order.clear();
             std::function<void()> stream = [&] {
-                if ((order += 'e').size() < 6)
+                order += 'e';
+                if (order.size() < 6)
                     loop().post(stream);
             };
             loop().after(0ms, note('t'));
@@ -105,7 +107,8 @@ private slots:
     void aChainOfTimersStarvesNothing()
     {
         std::function<void()> chain = [&] {
-            if ((order += 't').size() < 5) {
+            order += 't';
+            if (order.size() < 5) {
                 loop().after(0ms, chain);
                 loop().post(note('p'));
             }

@@ -19,7 +19,8 @@ bool isNumeric(int column)
 
 int alignmentOf(int column)
 {
-    return (Qt::AlignVCenter | (isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    return static_cast<int>(Qt::AlignVCenter |
+                            (isNumeric(column) ? Qt::AlignRight : Qt::AlignLeft));
 }
 
 } // namespace

@@ -10,7 +10,7 @@ namespace loopscope::bench {
 std::vector<Entry> downloadEntries()
 {
     // Started on first use, since most runs of single cases do not need its gibibyte.
-    const auto timed = [server = std::make_shared<std::optional<Nginx>>()](auto download) {
+    const auto timed = [server = std::make_shared<std::optional<Nginx>>()](const auto &download) {
         return [server, download](int /*size*/) {
             const Nginx &nginx = *server ? **server : server->emplace();
             const double start = readClock();

@@ -4,6 +4,7 @@
 
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace loopscope::bench {
 
@@ -172,8 +173,8 @@ double socketRoundTrip(int size)
 {
     struct Match {
         PingPong game;
-        int *done;
-    } match{PingPong(size), nullptr};
+        int done;
+    } match{PingPong(size), 0};
     std::vector<uv_poll_t> polls(match.game.sockets.size());
     Uv uv;
     uv.loop.data = &match;
@@ -181,15 +182,15 @@ double socketRoundTrip(int size)
         uv_poll_init(&uv.loop, &polls[index], match.game.sockets[index]);
         polls[index].data = &match.game.sockets[index];
         uv_poll_start(&polls[index], UV_READABLE, [](uv_poll_t *poll, int, int) {
-            const auto *playing = static_cast<Match *>(poll->loop->data);
-            if (!playing->game.answer(*static_cast<int *>(poll->data), *playing->done))
+            auto *playing = static_cast<Match *>(poll->loop->data);
+            if (!playing->game.answer(*static_cast<int *>(poll->data), playing->done))
                 uv_stop(poll->loop);
         });
     }
     return timeEach(roundTrips, [&](int &done) {
-        match.done = &done;
         match.game.serve();
         uv.run();
+        done = std::exchange(match.done, 0);
     });
 }
 
