@@ -57,6 +57,11 @@ private:
     const LogFilter &m_filter;
 };
 
+QString longestJobName(JobId id)
+{
+    return QString::fromStdString(jobName("fetch-latest-news", id));
+}
+
 // A spreadsheet would run a pasted cell that starts like a formula.
 QString asPlainCell(const QString &text)
 {
@@ -127,13 +132,13 @@ void LogView::reset(bool clearable, bool otherProgram)
     m_clear->setVisible(clearable);
     m_follow->setChecked(true);
 
-    const QStringList widest{
-        "99.999",       otherProgram ? QString(60, u'x') : "fetch-latest-news-99",
-        "Non-blocking", "UI thread",
-        "<0.01 ms",     "<0.01 ms",
-        "succeeded",    "Details"};
-    for (int column = 0; column < widest.size(); ++column)
-        m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 15);
+    m_widest =
+        QStringList{"99.999",       otherProgram ? QString(60, u'x') : longestJobName(JobId{99}),
+                    "Non-blocking", "UI thread",
+                    "<0.01 ms",     "<0.01 ms",
+                    "succeeded",    "Details"};
+    for (int column = 0; column < m_widest.size(); ++column)
+        fit(column);
     for (const int column : {LogModel::Mode, LogModel::Thread, LogModel::Waited, LogModel::Outcome})
         m_table->setColumnHidden(column, otherProgram);
 }
@@ -141,8 +146,28 @@ void LogView::reset(bool clearable, bool otherProgram)
 void LogView::refresh(SharedTrace &trace)
 {
     const QScopedValueRollback changing(m_changing, true);
-    if (m_log.catchUp(trace) && m_follow->isChecked())
+    if (!m_log.catchUp(trace))
+        return;
+    // Times and job numbers gain digits as a run goes on.
+    const int last = m_log.rowCount() - 1;
+    widen(LogModel::Time, m_log.text(0, LogModel::Time)); // negative, if it outlived a Clear
+    widen(LogModel::Time, m_log.text(last, LogModel::Time));
+    widen(LogModel::Job, longestJobName(m_log.job(last).id));
+    if (m_follow->isChecked())
         m_table->scrollToBottom();
+}
+
+void LogView::widen(int column, const QString &text)
+{
+    if (text.size() <= m_widest[column].size())
+        return;
+    m_widest[column] = text;
+    fit(column);
+}
+
+void LogView::fit(int column)
+{
+    m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(m_widest[column]) + 15);
 }
 
 void LogView::select(std::optional<JobId> job)

@@ -37,6 +37,8 @@ signals:
 
 private:
     void makeTools();
+    void widen(int column, const QString &text);
+    void fit(int column);
     void announceSelection();
 
     LogModel m_log;
@@ -45,6 +47,7 @@ private:
     QWidget *m_tools;
     QCheckBox *m_follow;
     QPushButton *m_clear;
+    QStringList m_widest;    // the text that each column is sized for
     bool m_changing = false; // so that only the user's own selections are announced
 };
 

@@ -1,10 +1,12 @@
 #include "tests/support/window_test.h"
+#include "widgets/log_view.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QTableView>
 
 using namespace loopscope;
 
@@ -79,6 +81,26 @@ private slots:
         QVERIFY(isInView(45));
         click(find("followLog"), {8, 10});
         QVERIFY(isInView(99));
+    }
+
+    void theLogHasRoomForALongRun()
+    {
+        JobRecord job;
+        job.id = JobId{123'456};
+        job.key = "fetch-latest-news";
+        job.dispatched = TimePoint(std::chrono::hours(3));
+        Records records;
+        records.jobs.push_back(job);
+        SharedTrace trace(std::move(records));
+        LogView view;
+        view.reset(false, false);
+        view.refresh(trace);
+
+        const auto &table = *view.findChild<QTableView *>();
+        for (const int column : {LogModel::Time, LogModel::Job}) {
+            const QSize needed = table.sizeHintForIndex(table.model()->index(0, column));
+            QVERIFY(needed.isValid() && table.columnWidth(column) >= needed.width());
+        }
     }
 
     void blameOffersAWorker()
