@@ -23,12 +23,12 @@ constexpr qsizetype pieceLength = 4000;
 ResultPane::ResultPane()
     : m_heading(makeParagraph({}, "heading")),
       m_text(named(new QPlainTextEdit, "resultText", tr("Result"))), m_stories(new StoryList),
-      m_attribution(makeParagraph({}, "note")), m_results(resultBudget)
+      m_footnote(makeParagraph({}, "note")), m_results(resultBudget)
 {
     m_heading->setObjectName("resultHeading");
     m_heading->setContentsMargins(4, 4, 4, 0);
-    m_attribution->setObjectName("attribution");
-    m_attribution->setContentsMargins(4, 0, 4, 2);
+    m_footnote->setObjectName("footnote");
+    m_footnote->setContentsMargins(4, 0, 4, 2);
     m_text->setReadOnly(true);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     m_text->setUndoRedoEnabled(false);
@@ -41,7 +41,7 @@ ResultPane::ResultPane()
     layout->addWidget(m_heading);
     layout->addWidget(m_text, 1);
     layout->addWidget(m_stories, 1);
-    layout->addWidget(m_attribution);
+    layout->addWidget(m_footnote);
 }
 
 void ResultPane::noteResult(const Result &result)
@@ -97,8 +97,9 @@ void ResultPane::display(const QString &heading, const TaskResult &result, bool 
     m_stories->setStories(result.stories);
     m_stories->setVisible(!result.stories.isEmpty());
     m_text->setVisible(result.stories.isEmpty());
-    m_attribution->setText(result.attribution);
-    m_attribution->setVisible(!result.attribution.isEmpty());
+    m_footnote->setText(result.isCut ? tr("A preview: some of the text is cut.")
+                                     : result.attribution);
+    m_footnote->setVisible(!m_footnote->text().isEmpty());
 
     m_text->clear();
     m_fullText = result.text;

@@ -36,7 +36,7 @@ private:
     QLabel *m_heading;
     QPlainTextEdit *m_text;
     StoryList *m_stories;
-    QLabel *m_attribution;
+    QLabel *m_footnote;
     QCache<std::uint64_t, TaskResult> m_results;
     JobId m_latest = Span::noJob;
     JobId m_lastRefused = Span::noJob;

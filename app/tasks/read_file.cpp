@@ -39,7 +39,7 @@ public:
         }
         // The log gets only a summary, since a file may hold anything.
         const QString summary = QFileInfo(path).fileName() + ": " + size;
-        return {summary.toStdString(), TaskResult{.text = preview}};
+        return {summary.toStdString(), TaskResult{.text = preview, .isCut = preview != *text}};
     }
 
 private:

@@ -74,7 +74,7 @@ private slots:
         choose("newsSource", "url");
         find<QLineEdit>("newsUrl").setText("demo:0ms");
         click("news");
-        AWAIT_TEXT(textOf("attribution"), "Sample headlines");
+        AWAIT_TEXT(textOf("footnote"), "Sample headlines");
         VERIFY_HAS(logRow(2), "|fetch-latest-news-2|" + shown + u'|');
 
         QTest::keyClicks(&find("downloadUrl"), server().serve({.generatedSize = 70'000}));
@@ -177,6 +177,18 @@ private slots:
         QCoreApplication::sendEvent(&window(), &drop);
         AWAIT(resultText().endsWith("the end"));
         QCOMPARE(resultText().size(), 100'007);
+        QVERIFY(!find("footnote").isVisible());
+    }
+
+    void aPreviewSaysSoWithoutScrolling()
+    {
+        for (const QByteArray &content :
+             {QByteArray(6000, 'x'), QByteArray("line\n").repeated(300'000)}) {
+            desktop().runner().submit({"file", writeFile("big.txt", content)});
+            AWAIT(resultText().startsWith(content.first(4)));
+            QVERIFY(find("footnote").isVisible());
+            VERIFY_HAS(textOf("footnote"), "preview");
+        }
     }
 
     void aDelayedTaskWaitsOnATimer()

@@ -39,6 +39,7 @@ struct Story {
 /// The `Output::details` of a task. It stays out of the log and of traces.
 struct TaskResult {
     QString text{};
+    bool isCut = false; ///< The text itself says where.
     QList<Story> stories{};
     QString attribution{};
     QString path{}; ///< Of a saved file.
