@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QStorageInfo>
 
+#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <thread>
@@ -27,6 +28,30 @@ class Download : public TaskTest {
                         : "the folder now holds " + filesInFolder().join(", ");
     }
 
+    /// Opens the download under way, which has no name until it is whole.
+    bool openPending(QFile &file) const
+    {
+        for (const QFileInfo &link : QDir("/proc/self/fd").entryInfoList(QDir::Files)) {
+            if (link.symLinkTarget().startsWith(QDir(path()).canonicalPath() + u'/')) {
+                file.setFileName(link.filePath());
+                return file.open(QIODevice::ReadWrite | QIODevice::ExistingOnly);
+            }
+        }
+        return false;
+    }
+
+    /// Turns a download's first `count` bytes into a hole as they arrive, to spare the disk.
+    std::jthread discardFirst(qint64 count) const
+    {
+        return std::jthread([this, count](const std::stop_token &stop) {
+            constexpr int punch = FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE;
+            for (QFile file; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) {
+                if (file.isOpen() || openPending(file))
+                    ::fallocate(file.handle(), punch, 0, count);
+            }
+        });
+    }
+
 private slots:
     void theBytesArriveWithOrWithoutALength()
     {
@@ -48,6 +73,7 @@ private slots:
         constexpr qint64 size = (4LL << 30) + 1000;
         if (QStorageInfo(path()).bytesAvailable() < 2 * size)
             QSKIP("not enough free disk space");
+        const std::jthread discarding = discardFirst(size - 1000);
         const Result result = download(server().serve({.generatedSize = size}));
         QFile file(taskResultOf(result).path);
         QVERIFY2(file.open(QIODevice::ReadOnly) && file.seek(size - 1), result.error.c_str());
