@@ -71,7 +71,7 @@ QString asPlainCell(const QString &text)
 } // namespace
 
 LogView::LogView()
-    : m_table(makeTable(&m_filter, "log", tr("Event log"))), m_tools(new QWidget),
+    : m_table(makeTable(&m_filter, "log", tr("Event log"))), m_tools(new QWidget(this)),
       m_follow(new QCheckBox(tr("Follow"))), m_clear(makeButton(tr("Clear"), "clearLog"))
 {
     makeTools();
