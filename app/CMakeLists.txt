@@ -22,7 +22,7 @@ add_library(loopscope_core STATIC
     net/http_errors.cpp net/http_server.cpp net/transfer.cpp net/url.cpp net/write_behind.cpp
     tasks/task.cpp)
 target_link_libraries(loopscope_core
-    PUBLIC loopscope::qt loopscope_qt_trace loopscope_models Qt6::Network
+    PUBLIC loopscope::qt loopscope_trace_file loopscope_watcher loopscope_models Qt6::Network
     PRIVATE CURL::libcurl)
 file(RELATIVE_PATH bin_to_plugins /${CMAKE_INSTALL_BINDIR} /${LOOPSCOPE_PLUGIN_DIR})
 target_compile_definitions(loopscope_core PRIVATE

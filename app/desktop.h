@@ -2,7 +2,7 @@
 
 #include "input_clock.h"
 #include "lessons/lesson_run.h"
-#include "loop/qt/thread_watcher.h"
+#include "loop/probe/thread_watcher.h"
 #include "task_runner.h"
 #include "watched_program.h"
 #include "widgets/main_window.h"

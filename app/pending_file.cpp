@@ -2,7 +2,7 @@
 
 #include "failure.h"
 #include "files.h"
-#include "widgets/models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QDir>
 #include <QSaveFile>

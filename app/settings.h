@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/models/preferences.h"
+#include "loop/vocabulary/preferences.h"
 
 namespace loopscope {
 

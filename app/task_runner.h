@@ -1,7 +1,7 @@
 #pragma once
 
+#include "loop/vocabulary/task_values.h"
 #include "session.h"
-#include "widgets/models/task_values.h"
 
 #include <QCache>
 #include <QObject>

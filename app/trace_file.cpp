@@ -2,7 +2,7 @@
 
 #include "failure.h"
 #include "files.h"
-#include "loop/qt/trace_json.h"
+#include "loop/trace/file/trace_json.h"
 #include "pending_file.h"
 
 #include <QFileInfo>

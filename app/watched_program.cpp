@@ -2,7 +2,7 @@
 
 #include "failure.h"
 #include "loop/probe/protocol.h"
-#include "loop/qt/trace_json.h"
+#include "loop/trace/file/trace_json.h"
 #include "process.h"
 
 #include <QCoreApplication>

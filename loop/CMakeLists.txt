@@ -14,9 +14,11 @@ function(loopscope_publish name)
 endfunction()
 
 add_library(loopscope_loop STATIC
-    epoll_driver.cpp event.cpp inbox.cpp job.cpp job_state.cpp job_table.cpp loop.cpp
-    manual_driver.cpp pause_gate.cpp scheduler.cpp timer_queue.cpp watch_table.cpp work_queue.cpp
-    worker_pool.cpp)
+    core/inbox.cpp core/loop.cpp core/pause_gate.cpp core/scheduler.cpp core/timer_queue.cpp
+    core/watch_table.cpp core/work_queue.cpp
+    drivers/epoll_driver.cpp drivers/manual_driver.cpp
+    jobs/event.cpp jobs/job.cpp jobs/job_state.cpp jobs/job_table.cpp jobs/worker_pool.cpp)
+target_include_directories(loopscope_loop PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_features(loopscope_loop PUBLIC cxx_std_20)
 target_link_libraries(loopscope_loop PUBLIC Threads::Threads)
 # Position-independent code otherwise keeps GCC from inlining within a file.
@@ -25,7 +27,9 @@ loopscope_publish(loop)
 
 add_subdirectory(trace)
 if(TARGET Qt6::Core)
-    add_subdirectory(qt)
+    add_subdirectory(drivers/qt)
+    add_subdirectory(trace/file)
+    add_subdirectory(vocabulary)
 endif()
 if(LOOPSCOPE_APP)
     add_subdirectory(probe)

@@ -31,11 +31,11 @@ endfunction()
 
 loopscope_test_support(loop_support
     SOURCES support/contract_test.cpp
-    LIBRARIES loopscope::qt loopscope_qt_trace
+    LIBRARIES loopscope::qt loopscope_trace_file
     HEADERS <loopscope/loop.h> <thread>)
 loopscope_tests(loop_support
     loop/callback loop/cancel loop/control loop/examples loop/idle loop/jobs loop/limits loop/model
-    loop/timers loop/watches loop/trace/trace loop/qt/trace_json)
+    loop/timers loop/watches loop/trace/trace loop/trace/trace_json)
 target_link_libraries(tst_model PRIVATE rapidcheck)
 add_dependencies(tst_examples example_echo example_inside_qt)
 if(NOT LOOPSCOPE_APP)

@@ -1,7 +1,7 @@
 #include "blame_bar.h"
 
 #include "controls.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

@@ -3,7 +3,7 @@
 #include "controls.h"
 #include "download_row.h"
 #include "file_dialog.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QComboBox>
 #include <QGridLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/task_values.h"
+#include "loop/vocabulary/task_values.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "download_row.h"
 
 #include "controls.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QDesktopServices>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/rate_meter.h"
-#include "models/task_values.h"
+#include "loop/vocabulary/rate_meter.h"
+#include "loop/vocabulary/task_values.h"
 
 #include <QFrame>
 

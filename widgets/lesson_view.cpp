@@ -1,7 +1,7 @@
 #include "lesson_view.h"
 
 #include "controls.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 #include "pulse.h"
 
 #include <QApplication>

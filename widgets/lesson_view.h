@@ -1,7 +1,7 @@
 #pragma once
 
 #include "live/comparison_view.h"
-#include "models/lesson_values.h"
+#include "loop/vocabulary/lesson_values.h"
 
 #include <QWidget>
 

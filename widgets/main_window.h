@@ -1,9 +1,9 @@
 #pragma once
 
 #include "loop/trace/shared_trace.h"
-#include "models/lesson_values.h"
-#include "models/preferences.h"
-#include "models/task_values.h"
+#include "loop/vocabulary/lesson_values.h"
+#include "loop/vocabulary/preferences.h"
+#include "loop/vocabulary/task_values.h"
 
 #include <QMainWindow>
 #include <QTimer>

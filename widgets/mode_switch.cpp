@@ -1,7 +1,7 @@
 #include "mode_switch.h"
 
 #include "controls.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QButtonGroup>
 #include <QGridLayout>

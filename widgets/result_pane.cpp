@@ -1,7 +1,7 @@
 #include "result_pane.h"
 
 #include "controls.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 #include "story_list.h"
 
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loop/trace/shared_trace.h"
-#include "models/task_values.h"
+#include "loop/vocabulary/task_values.h"
 
 #include <QCache>
 #include <QTimer>

@@ -1,7 +1,7 @@
 #include "story_list.h"
 
 #include "colors.h"
-#include "models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QApplication>
 #include <QDesktopServices>

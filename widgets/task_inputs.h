@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/preferences.h"
-#include "models/task_values.h"
+#include "loop/vocabulary/preferences.h"
+#include "loop/vocabulary/task_values.h"
 
 #include <QWidget>
 

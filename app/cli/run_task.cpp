@@ -2,10 +2,10 @@
 #include "app/tasks/task.h"
 #include "commands.h"
 #include "interrupt.h"
-#include "loop/qt/thread_watcher.h"
+#include "loop/probe/thread_watcher.h"
+#include "loop/vocabulary/rate_meter.h"
+#include "loop/vocabulary/wording.h"
 #include "terminal.h"
-#include "widgets/models/rate_meter.h"
-#include "widgets/models/wording.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>

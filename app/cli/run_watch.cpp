@@ -1,9 +1,9 @@
 #include "app/watched_program.h"
 #include "commands.h"
 #include "interrupt.h"
+#include "loop/vocabulary/wording.h"
 #include "terminal.h"
 #include "widgets/models/culprit_model.h"
-#include "widgets/models/wording.h"
 
 #include <QJsonArray>
 

@@ -2,8 +2,8 @@
 
 #include "app/tasks/task.h"
 #include "loop/trace/shared_trace.h"
-#include "widgets/models/lesson_values.h"
-#include "widgets/models/wording.h"
+#include "loop/vocabulary/lesson_values.h"
+#include "loop/vocabulary/wording.h"
 
 #include <loopscope/loop.h>
 

@@ -2,7 +2,7 @@
 
 #include "app/session.h"
 #include "lesson.h"
-#include "loop/qt/thread_watcher.h"
+#include "loop/probe/thread_watcher.h"
 
 #include <QBasicTimer>
 

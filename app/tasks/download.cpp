@@ -1,8 +1,8 @@
 #include "app/net/file_name.h"
 #include "app/net/url.h"
 #include "app/pending_file.h"
+#include "loop/vocabulary/wording.h"
 #include "task.h"
-#include "widgets/models/wording.h"
 
 namespace loopscope::tasks {
 

@@ -1,7 +1,7 @@
 #include "app/failure.h"
 #include "app/files.h"
+#include "loop/vocabulary/wording.h"
 #include "task.h"
-#include "widgets/models/wording.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>

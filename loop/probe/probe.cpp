@@ -1,6 +1,6 @@
 #include "probe.h"
 
-#include "loop/qt/trace_json.h"
+#include "loop/trace/file/trace_json.h"
 
 #include <poll.h>
 #include <pthread.h>

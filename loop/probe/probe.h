@@ -1,7 +1,7 @@
 #pragma once
 
-#include "loop/qt/thread_watcher.h"
 #include "loop/trace/recorder.h"
+#include "thread_watcher.h"
 
 #include <QObject>
 

@@ -1,7 +1,7 @@
 #include "comparison_view.h"
 
+#include "loop/vocabulary/wording.h"
 #include "timeline_painter.h"
-#include "widgets/models/wording.h"
 
 namespace loopscope {
 

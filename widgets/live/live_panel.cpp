@@ -1,8 +1,8 @@
 #include "live_panel.h"
 
+#include "loop/vocabulary/wording.h"
 #include "status_painter.h"
 #include "timeline_painter.h"
-#include "widgets/models/wording.h"
 
 #include <QApplication>
 #include <QToolTip>

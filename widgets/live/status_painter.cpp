@@ -1,6 +1,6 @@
 #include "status_painter.h"
 
-#include "widgets/models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 namespace loopscope {
 

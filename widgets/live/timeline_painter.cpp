@@ -1,6 +1,6 @@
 #include "timeline_painter.h"
 
-#include "widgets/models/wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "culprit_model.h"
 
-#include "wording.h"
+#include "loop/vocabulary/wording.h"
 
 namespace loopscope {
 

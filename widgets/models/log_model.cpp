@@ -1,6 +1,6 @@
 #include "log_model.h"
 
-#include "wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "queue_scene.h"
 
-#include "wording.h"
+#include "loop/vocabulary/wording.h"
 
 namespace loopscope {
 

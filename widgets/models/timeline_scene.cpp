@@ -1,6 +1,6 @@
 #include "timeline_scene.h"
 
-#include "wording.h"
+#include "loop/vocabulary/wording.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
+#include "loop/vocabulary/rate_meter.h"
+#include "loop/vocabulary/wording.h"
 #include "tests/support/recorded_loop.h"
 #include "widgets/models/queue_scene.h"
-#include "widgets/models/rate_meter.h"
 #include "widgets/models/timeline_scene.h"
-#include "widgets/models/wording.h"
 
 using namespace loopscope;
 

@@ -1,6 +1,6 @@
 #include "thread_watcher.h"
 
-#include "loop/scope_exit.h"
+#include "loop/core/scope_exit.h"
 
 #include <QAbstractEventDispatcher>
 #include <QCoreApplication>

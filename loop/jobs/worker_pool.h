@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spin_lock.h"
+#include "loop/core/spin_lock.h"
 
 #include <atomic>
 #include <condition_variable>

@@ -1,4 +1,4 @@
-#include "job_table.h"
+#include "loop/jobs/job_table.h"
 #include "scheduler.h"
 
 #include <loopscope/loop.h>

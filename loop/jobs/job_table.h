@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scheduler.h"
+#include "loop/core/scheduler.h"
 #include "worker_pool.h"
 
 #include <map>

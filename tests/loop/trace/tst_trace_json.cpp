@@ -1,4 +1,4 @@
-#include "loop/qt/trace_json.h"
+#include "loop/trace/file/trace_json.h"
 #include "tests/support/recorded_loop.h"
 
 #include <QJsonArray>

@@ -1,0 +1,2 @@
+add_library(loopscope_trace_file STATIC EXCLUDE_FROM_ALL trace_reader.cpp trace_writer.cpp)
+target_link_libraries(loopscope_trace_file PUBLIC loopscope_trace Qt6::Core)
