@@ -3,7 +3,7 @@
 #include "failure.h"
 #include "tasks/task.h"
 #include "trace_file.h"
-#include "widgets/lesson_view.h"
+#include "widgets/playground/lesson_view.h"
 
 #include <QFileInfo>
 

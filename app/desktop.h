@@ -5,7 +5,7 @@
 #include "loop/probe/thread_watcher.h"
 #include "task_runner.h"
 #include "watched_program.h"
-#include "widgets/main_window.h"
+#include "widgets/window/main_window.h"
 
 #include <QThreadPool>
 

@@ -1,5 +1,5 @@
 #include "tests/support/window_test.h"
-#include "widgets/pulse.h"
+#include "widgets/style/pulse.h"
 
 #include <QAbstractButton>
 #include <QDesktopServices>

@@ -1,5 +1,5 @@
 #include "tests/support/window_test.h"
-#include "widgets/log_view.h"
+#include "widgets/trace/log_view.h"
 
 #include <QApplication>
 #include <QClipboard>

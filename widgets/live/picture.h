@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loop/trace/shared_trace.h"
-#include "widgets/colors.h"
+#include "widgets/style/colors.h"
 
 #include <QFont>
 #include <QPainter>

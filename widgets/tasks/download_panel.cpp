@@ -1,9 +1,9 @@
 #include "download_panel.h"
 
-#include "controls.h"
 #include "download_row.h"
-#include "file_dialog.h"
 #include "loop/vocabulary/wording.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/file_dialog.h"
 
 #include <QComboBox>
 #include <QGridLayout>

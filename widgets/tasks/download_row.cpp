@@ -1,7 +1,7 @@
 #include "download_row.h"
 
-#include "controls.h"
 #include "loop/vocabulary/wording.h"
+#include "widgets/style/controls.h"
 
 #include <QDesktopServices>
 #include <QFileInfo>

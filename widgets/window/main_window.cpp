@@ -1,14 +1,14 @@
 #include "main_window.h"
 
-#include "blame_bar.h"
-#include "controls.h"
-#include "download_panel.h"
-#include "lesson_view.h"
-#include "result_pane.h"
-#include "task_inputs.h"
-#include "task_panel.h"
-#include "theme.h"
-#include "trace_view.h"
+#include "widgets/playground/lesson_view.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/theme.h"
+#include "widgets/tasks/download_panel.h"
+#include "widgets/tasks/result_pane.h"
+#include "widgets/tasks/task_inputs.h"
+#include "widgets/tasks/task_panel.h"
+#include "widgets/trace/blame_bar.h"
+#include "widgets/trace/trace_view.h"
 
 #include <QDropEvent>
 #include <QGridLayout>

@@ -1,7 +1,7 @@
 #include "mode_switch.h"
 
-#include "controls.h"
 #include "loop/vocabulary/wording.h"
+#include "widgets/style/controls.h"
 
 #include <QButtonGroup>
 #include <QGridLayout>

@@ -1,7 +1,7 @@
 #include "log_view.h"
 
-#include "colors.h"
-#include "controls.h"
+#include "widgets/style/colors.h"
+#include "widgets/style/controls.h"
 
 #include <QApplication>
 #include <QCheckBox>

@@ -1,10 +1,10 @@
 #include "task_panel.h"
 
-#include "controls.h"
 #include "download_panel.h"
 #include "mode_switch.h"
-#include "pulse.h"
 #include "task_inputs.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/pulse.h"
 
 #include <QGridLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "live/comparison_view.h"
 #include "loop/vocabulary/lesson_values.h"
+#include "widgets/trace/comparison_view.h"
 
 #include <QWidget>
 

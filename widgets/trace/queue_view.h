@@ -1,6 +1,6 @@
 #pragma once
 
-#include "live_surface.h"
+#include "widgets/live/live_surface.h"
 
 namespace loopscope {
 

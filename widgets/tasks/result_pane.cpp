@@ -1,8 +1,8 @@
 #include "result_pane.h"
 
-#include "controls.h"
 #include "loop/vocabulary/wording.h"
 #include "story_list.h"
+#include "widgets/style/controls.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>

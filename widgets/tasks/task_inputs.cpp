@@ -1,7 +1,7 @@
 #include "task_inputs.h"
 
-#include "controls.h"
-#include "file_dialog.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/file_dialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,8 +1,8 @@
 #include "lesson_view.h"
 
-#include "controls.h"
 #include "loop/vocabulary/wording.h"
-#include "pulse.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/pulse.h"
 
 #include <QApplication>
 #include <QFontDatabase>

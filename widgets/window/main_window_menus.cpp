@@ -1,15 +1,15 @@
 #include "main_window.h"
 
-#include "download_panel.h"
-#include "file_dialog.h"
-#include "lesson_view.h"
-#include "live/live_panel.h"
 #include "loop/vocabulary/wording.h"
-#include "mode_switch.h"
-#include "task_inputs.h"
-#include "task_panel.h"
-#include "theme.h"
-#include "trace_view.h"
+#include "widgets/playground/lesson_view.h"
+#include "widgets/style/file_dialog.h"
+#include "widgets/style/theme.h"
+#include "widgets/tasks/download_panel.h"
+#include "widgets/tasks/mode_switch.h"
+#include "widgets/tasks/task_inputs.h"
+#include "widgets/tasks/task_panel.h"
+#include "widgets/trace/live_panel.h"
+#include "widgets/trace/trace_view.h"
 
 #include <QActionGroup>
 #include <QApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture.h"
+#include "widgets/live/picture.h"
 
 #include <QCoreApplication>
 

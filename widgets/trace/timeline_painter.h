@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture.h"
+#include "widgets/live/picture.h"
 #include "widgets/models/timeline_scene.h"
 
 namespace loopscope {

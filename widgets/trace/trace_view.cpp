@@ -1,11 +1,11 @@
 #include "trace_view.h"
 
 #include "blame_bar.h"
-#include "controls.h"
-#include "live/live_panel.h"
-#include "live/queue_view.h"
+#include "live_panel.h"
 #include "log_view.h"
-#include "result_pane.h"
+#include "queue_view.h"
+#include "widgets/style/controls.h"
+#include "widgets/tasks/result_pane.h"
 
 #include <QGridLayout>
 #include <QSplitter>

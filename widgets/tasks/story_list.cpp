@@ -1,7 +1,7 @@
 #include "story_list.h"
 
-#include "colors.h"
 #include "loop/vocabulary/wording.h"
+#include "widgets/style/colors.h"
 
 #include <QApplication>
 #include <QDesktopServices>

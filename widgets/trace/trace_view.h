@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loop/trace/shared_trace.h"
-#include "models/culprit_model.h"
+#include "widgets/models/culprit_model.h"
 
 #include <QWidget>
 

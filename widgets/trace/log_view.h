@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/log_filter.h"
+#include "widgets/models/log_filter.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "blame_bar.h"
 
-#include "controls.h"
 #include "loop/vocabulary/wording.h"
+#include "widgets/style/controls.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

@@ -1,0 +1,2 @@
+target_sources(loopscope_widgets PRIVATE
+    lesson_view.cpp)
