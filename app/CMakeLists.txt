@@ -14,15 +14,13 @@ set(lessons
 
 # All that needs no display.
 add_library(loopscope_core STATIC
-    files.cpp pending_file.cpp process.cpp session.cpp settings.cpp task_runner.cpp trace_file.cpp
-    watched_program.cpp
-    feeds/feed.cpp feeds/xml_feed.cpp
-    lessons/lesson.cpp lessons/lesson_run.cpp
-    net/demo_server.cpp net/fetch_blocking.cpp net/fetch_nonblocking.cpp net/file_name.cpp
-    net/http_errors.cpp net/http_server.cpp net/transfer.cpp net/url.cpp net/write_behind.cpp
-    tasks/task.cpp)
+    lessons/lesson.cpp lessons/lesson_run.cpp tasks/session.cpp tasks/task.cpp)
+add_subdirectory(feeds)
+add_subdirectory(net)
+add_subdirectory(system)
+add_subdirectory(watch)
 target_link_libraries(loopscope_core
-    PUBLIC loopscope::qt loopscope_trace_file loopscope_watcher loopscope_models Qt6::Network
+    PUBLIC loopscope::qt loopscope_trace_file loopscope_watcher loopscope_vocabulary Qt6::Network
     PRIVATE CURL::libcurl)
 file(RELATIVE_PATH bin_to_plugins /${CMAKE_INSTALL_BINDIR} /${LOOPSCOPE_PLUGIN_DIR})
 target_compile_definitions(loopscope_core PRIVATE
@@ -59,12 +57,10 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(loopscope_core resources PREFIX / BASE ${resources}
     FILES ${resources}/hello.txt ${resources}/icon.png ${resources}/stories.json)
 
-add_library(loopscope_desktop STATIC desktop.cpp input_clock.cpp)
-target_link_libraries(loopscope_desktop PUBLIC loopscope_core loopscope_widgets)
+add_subdirectory(desktop)
 
-add_executable(loopscope
-    main.cpp cli/command_line.cpp cli/commands.cpp cli/interrupt.cpp cli/run_lesson.cpp
-    cli/run_task.cpp cli/run_watch.cpp cli/run_window.cpp cli/terminal.cpp)
+add_executable(loopscope main.cpp)
+add_subdirectory(cli)
 target_link_libraries(loopscope PRIVATE loopscope_desktop)
 target_compile_definitions(loopscope PRIVATE
     LOOPSCOPE_VERSION="${PROJECT_VERSION}" LOOPSCOPE_APP_ID="${LOOPSCOPE_APP_ID}")

@@ -1,7 +1,7 @@
+#include "app/system/process.h"
+#include "app/system/trace_file.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "process.h"
-#include "trace_file.h"
 
 #include <QApplication>
 

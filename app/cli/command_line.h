@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/failure.h"
+#include "app/system/failure.h"
 
 #include <loopscope/event.h>
 

@@ -1,6 +1,6 @@
 #include "commands.h"
 
-#include "app/trace_file.h"
+#include "app/system/trace_file.h"
 #include "loop/trace/shared_trace.h"
 
 namespace loopscope {

@@ -1,6 +1,6 @@
 #include "app/lessons/lesson_run.h"
+#include "app/system/interrupt.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "terminal.h"
 
 #include <QJsonArray>

@@ -1,6 +1,6 @@
-#include "app/watched_program.h"
+#include "app/system/interrupt.h"
+#include "app/watch/watched_program.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "loop/vocabulary/wording.h"
 #include "terminal.h"
 #include "widgets/models/culprit_model.h"

@@ -1,8 +1,8 @@
-#include "app/desktop.h"
-#include "app/settings.h"
-#include "app/trace_file.h"
+#include "app/desktop/desktop.h"
+#include "app/system/interrupt.h"
+#include "app/system/settings.h"
+#include "app/system/trace_file.h"
 #include "commands.h"
-#include "interrupt.h"
 
 #include <QApplication>
 

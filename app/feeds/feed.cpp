@@ -1,8 +1,8 @@
 #include "feed.h"
 
-#include "app/failure.h"
-#include "app/files.h"
 #include "app/net/url.h"
+#include "app/system/failure.h"
+#include "app/system/files.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,4 +1,4 @@
-#include "app/failure.h"
+#include "app/system/failure.h"
 #include "feed.h"
 
 #include <QHash>

@@ -1,7 +1,7 @@
 #include "lesson.h"
 
-#include "app/failure.h"
-#include "app/files.h"
+#include "app/system/failure.h"
+#include "app/system/files.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session.h"
+#include "app/tasks/session.h"
 #include "lesson.h"
 #include "loop/probe/thread_watcher.h"
 

@@ -1,4 +1,4 @@
-#include "app/failure.h"
+#include "app/system/failure.h"
 #include "exchange.h"
 #include "transfer.h"
 #include "write_behind.h"

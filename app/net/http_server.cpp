@@ -1,6 +1,6 @@
 #include "http_server.h"
 
-#include "app/failure.h"
+#include "app/system/failure.h"
 
 #include <QCoreApplication>
 #include <QElapsedTimer>

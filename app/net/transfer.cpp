@@ -1,6 +1,6 @@
 #include "transfer.h"
 
-#include "app/failure.h"
+#include "app/system/failure.h"
 #include "http_errors.h"
 #include "url.h"
 

@@ -1,6 +1,6 @@
 #include "url.h"
 
-#include "app/failure.h"
+#include "app/system/failure.h"
 
 #include <QCoreApplication>
 #include <QHostAddress>

@@ -1,6 +1,6 @@
 #include "app/net/file_name.h"
 #include "app/net/url.h"
-#include "app/pending_file.h"
+#include "app/system/pending_file.h"
 #include "loop/vocabulary/wording.h"
 #include "task.h"
 

@@ -1,6 +1,6 @@
-#include "app/failure.h"
 #include "app/feeds/feed.h"
 #include "app/net/url.h"
+#include "app/system/failure.h"
 #include "task.h"
 
 #include <QRegularExpression>

@@ -1,5 +1,5 @@
-#include "app/failure.h"
-#include "app/files.h"
+#include "app/system/failure.h"
+#include "app/system/files.h"
 #include "loop/vocabulary/wording.h"
 #include "task.h"
 

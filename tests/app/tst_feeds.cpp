@@ -1,5 +1,5 @@
-#include "app/failure.h"
 #include "app/feeds/feed.h"
+#include "app/system/failure.h"
 #include "tests/support/compare.h"
 
 #include <QStringEncoder>

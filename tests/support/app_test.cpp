@@ -1,6 +1,6 @@
 #include "app_test.h"
 
-#include "app/process.h"
+#include "app/system/process.h"
 
 #include <QDir>
 #include <QJsonDocument>

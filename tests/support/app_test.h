@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/net/http_server.h"
-#include "app/session.h"
+#include "app/tasks/session.h"
 #include "app/tasks/task.h"
 #include "compare.h"
 

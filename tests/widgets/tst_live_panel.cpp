@@ -1,6 +1,6 @@
 // These look at the real program from outside, through the X server.
 
-#include "app/trace_file.h"
+#include "app/system/trace_file.h"
 #include "tests/support/app_test.h"
 #include "tests/support/screen.h"
 

@@ -1,4 +1,4 @@
-#include "app/settings.h"
+#include "app/system/settings.h"
 #include "tests/support/window_test.h"
 
 #include <QAccessible>

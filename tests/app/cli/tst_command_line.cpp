@@ -1,4 +1,4 @@
-#include "app/trace_file.h"
+#include "app/system/trace_file.h"
 #include "tests/support/app_test.h"
 
 #include <QJsonArray>

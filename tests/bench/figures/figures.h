@@ -2,7 +2,7 @@
 
 // Measurements that have a limit in place of a peer.
 
-#include "app/desktop.h"
+#include "app/desktop/desktop.h"
 
 #include <QProcess>
 

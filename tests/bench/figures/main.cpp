@@ -1,6 +1,6 @@
 // Usage: bench_figures [PATTERN], on a display of its own.
 
-#include "app/process.h"
+#include "app/system/process.h"
 #include "figures.h"
 
 #include <QApplication>

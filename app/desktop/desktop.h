@@ -1,10 +1,10 @@
 #pragma once
 
+#include "app/lessons/lesson_run.h"
+#include "app/watch/watched_program.h"
 #include "input_clock.h"
-#include "lessons/lesson_run.h"
 #include "loop/probe/thread_watcher.h"
 #include "task_runner.h"
-#include "watched_program.h"
 #include "widgets/window/main_window.h"
 
 #include <QThreadPool>

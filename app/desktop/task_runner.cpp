@@ -1,6 +1,6 @@
 #include "task_runner.h"
 
-#include "tasks/task.h"
+#include "app/tasks/task.h"
 
 namespace loopscope {
 

@@ -1,8 +1,8 @@
 #include "desktop.h"
 
-#include "failure.h"
-#include "tasks/task.h"
-#include "trace_file.h"
+#include "app/system/failure.h"
+#include "app/system/trace_file.h"
+#include "app/tasks/task.h"
 #include "widgets/playground/lesson_view.h"
 
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #include "process.h"
 
-#include "net/exchange.h"
+#include "app/net/exchange.h"
 
 #include <sys/resource.h>
 

@@ -1,9 +1,9 @@
 #include "watched_program.h"
 
-#include "failure.h"
+#include "app/system/failure.h"
+#include "app/system/process.h"
 #include "loop/probe/protocol.h"
 #include "loop/trace/file/trace_json.h"
-#include "process.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "net/url.h"
+#include "app/net/url.h"
 
 #include <QDir>
 #include <QSettings>

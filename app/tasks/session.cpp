@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include "app/tasks/task.h"
+#include "task.h"
 
 namespace loopscope {
 

@@ -1,0 +1,3 @@
+target_sources(loopscope PRIVATE
+    command_line.cpp commands.cpp run_lesson.cpp run_task.cpp run_watch.cpp run_window.cpp
+    terminal.cpp)

@@ -1,0 +1,2 @@
+target_sources(loopscope_core PRIVATE
+    watched_program.cpp)

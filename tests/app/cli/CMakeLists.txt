@@ -1,0 +1,1 @@
+loopscope_tests(app_support command_line)

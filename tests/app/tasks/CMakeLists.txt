@@ -1,0 +1,1 @@
+loopscope_tests(app_support download news read_file)

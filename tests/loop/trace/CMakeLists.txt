@@ -1,0 +1,1 @@
+loopscope_tests(loop_support trace trace_json)
