@@ -15,7 +15,7 @@ enum class Stage : std::uint8_t {
     Queued,
     AwaitingWorker,
     Running,
-    Finished, ///< In the completion queue.
+    Finished, ///< In the completion queue, which is served in order of `finished`.
     Done,
     Refused
 };
@@ -38,6 +38,7 @@ struct JobRecord {
     Duration waited{};
     Progress progress{};
     std::string note{}; ///< The start of the output's text, the error, or why it was refused.
+    bool lengthy = false;
 
     bool hasEnded() const { return stage >= Stage::Done; }
     bool operator==(const JobRecord &) const = default;
@@ -55,8 +56,23 @@ struct Span {
     JobId job = noJob;
     int worker = 0; ///< 0 is the loop's thread.
     Source source = Source::Post;
+    /// For a non-blocking job: since when it had data to handle, if that is known.
+    TimePoint ready{};
 
     bool operator==(const Span &) const = default;
+};
+
+/// A timer, or one beat of a timer that repeats. A moment that has not come is `TimePoint{}`.
+struct TimerRecord {
+    std::uint64_t serial = 0; ///< As in its `TimerId`.
+    JobId job = Span::noJob;  ///< The job that set it, or that it delays.
+    TimePoint set{};
+    TimePoint due{};
+    Duration interval{}; ///< Zero if it fires once.
+    TimePoint ended{};   ///< When it was cancelled, or else the start of its callback's `Span`.
+    bool fired = false;
+
+    bool operator==(const TimerRecord &) const = default;
 };
 
 /// How much work the loop holds.
@@ -66,6 +82,7 @@ struct Load {
     std::size_t watches = 0;
     int workers = 0;
     Limits limits{};
+    std::size_t posts = 0; ///< Accepted from any thread, and not yet run.
 
     bool operator==(const Load &) const = default;
 };
@@ -81,6 +98,9 @@ public:
     virtual void callbacksRan(std::span<const Span> /*spans*/) {}
     virtual void loadChanged(const Load & /*load*/) {}
     virtual void pauseChanged(bool /*paused*/, TimePoint /*when*/) {}
+    /// Comes on the loop's thread, twice for each timer: inside the call that sets it, and when it
+    /// ends, before its callback runs. A repeating timer ends and is set anew with each beat.
+    virtual void timerChanged(const TimerRecord & /*timer*/) {}
 };
 
 } // namespace loopscope
