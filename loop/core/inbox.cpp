@@ -1,50 +1,74 @@
 #include "inbox.h"
 
+#include <algorithm>
+
 namespace loopscope::detail {
+
+namespace {
+
+// Other threads can send faster than the loop runs. If a round took it all, each round would be
+// longer than the last, with timers and descriptors waiting behind it.
+constexpr int sharePerRound = 64;
+
+} // namespace
 
 Admission<> Inbox::post(Callback &&callback)
 {
     std::unique_lock lock(m_lock);
-    if (m_refusing)
+    if (m_state != State::Open)
         return Refusal::ShuttingDown;
-    if (m_posts >= m_postLimit)
+    if (m_queue.postsWaiting() >= m_postLimit)
         return Refusal::QueueFull;
-    ++m_posts;
-    m_work.push(std::move(callback));
-    wakeIfFirst(lock);
+    m_queue.push(std::move(callback), nullptr, Source::Post);
+    unlockAndWake(lock);
     return {};
 }
 
-void Inbox::complete(Work &&work)
+void Inbox::unlockAndWake(std::unique_lock<SpinLock> &lock)
 {
-    std::unique_lock lock(m_lock);
-    m_work.push(std::move(work));
-    wakeIfFirst(lock);
+    if (m_hasWaiting)
+        return; // whoever added the first has woken the loop
+    m_hasWaiting = true;
+    const bool shuttingDown = m_state != State::Open;
+    lock.unlock();
+    if (shuttingDown)
+        m_hasWaiting.notify_one();
+    m_driver.wake();
 }
 
-void Inbox::wakeIfFirst(std::unique_lock<SpinLock> &lock)
+void Inbox::snapshot()
 {
-    if (!isEmpty())
-        return; // whoever added the first has woken the loop
-    m_empty.store(false, std::memory_order_release);
-    lock.unlock();
-    m_driver.wake();
+    m_share = sharePerRound;
+    if (m_queue.hasReady() || !m_hasWaiting)
+        return;
+    m_queue.forgetTaken();
+    const std::scoped_lock lock(m_lock);
+    m_queue.snapshot();
+    m_hasWaiting = false;
+}
+
+bool Inbox::hasRoomForPosts() const
+{
+    const std::scoped_lock lock(m_lock);
+    return m_queue.postsWaiting() < m_postLimit;
+}
+
+std::size_t Inbox::posts() const
+{
+    const std::scoped_lock lock(m_lock);
+    return m_queue.postsReady() + m_queue.postsWaiting();
 }
 
 void Inbox::refusePosts()
 {
     const std::scoped_lock lock(m_lock);
-    m_refusing = true;
+    m_state = std::max(m_state, State::RefusingPosts);
 }
 
-void Inbox::moveTo(WorkQueue &empty)
+void Inbox::close()
 {
-    if (isEmpty())
-        return;
     const std::scoped_lock lock(m_lock);
-    m_work.swap(empty);
-    m_posts = 0;
-    m_empty.store(true, std::memory_order_release);
+    m_state = State::Closed;
 }
 
 } // namespace loopscope::detail

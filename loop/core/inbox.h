@@ -10,32 +10,61 @@
 
 namespace loopscope::detail {
 
-/// Work from other threads: their posts, and the completion queue. Any thread.
-/// It has cache lines of its own, so that senders do not slow the loop's private state.
-class alignas(64) Inbox {
+/// The completion queue: every job's progress and result, and what other threads post, in the one
+/// order in which they came.
+class Inbox {
 public:
     Inbox(Driver &driver, std::size_t postLimit) : m_driver(driver), m_postLimit(postLimit) {}
 
-    Admission<> post(Callback &&callback);
-    /// Never refused.
-    void complete(Work &&work);
-    void refusePosts();
+    // Any thread.
 
-    bool isEmpty() const { return m_empty.load(std::memory_order_acquire); }
-    /// Gives everything in exchange for an empty queue. Loop's thread.
-    void moveTo(WorkQueue &empty);
+    Admission<> post(Callback &&callback);
+    /// Has no limit. False, with `work` untouched, once the inbox is closed.
+    /// `onJoining` runs as the work takes its place, so the times that it reads are in queue order.
+    bool add(Work &&work, const auto &onJoining)
+    {
+        std::unique_lock lock(m_lock);
+        if (m_state == State::Closed)
+            return false;
+        onJoining();
+        m_queue.push(std::move(work.callback), std::move(work.owner), work.source);
+        unlockAndWake(lock);
+        return true;
+    }
+
+    // Loop's thread.
+
+    /// Fixes this round's share.
+    void snapshot();
+    bool hasReady() const { return m_share > 0 && m_queue.hasReady(); }
+    Work takeReady()
+    {
+        --m_share;
+        return m_queue.takeReady();
+    }
+
+    bool isEmpty() const { return !m_queue.hasReady() && !m_hasWaiting; }
+    bool hasRoomForPosts() const;
+    std::size_t posts() const;
+
+    /// The first step of a shutdown. Only after it may `sleepWhileEmpty()` be called.
+    void refusePosts();
+    void sleepWhileEmpty() const { m_hasWaiting.wait(false); }
+    void close();
 
 private:
-    void wakeIfFirst(std::unique_lock<SpinLock> &lock);
+    enum class State : std::uint8_t { Open, RefusingPosts, Closed };
 
+    void unlockAndWake(std::unique_lock<SpinLock> &lock);
+
+    WorkQueue m_queue; // its waiting list is guarded by the lock
+    int m_share = 0;
+
+    alignas(64) mutable SpinLock m_lock;
+    State m_state = State::Open;
+    std::atomic<bool> m_hasWaiting = false;
     Driver &m_driver;
     const std::size_t m_postLimit;
-
-    SpinLock m_lock;
-    WorkQueue m_work;
-    std::size_t m_posts = 0;
-    bool m_refusing = false;
-    std::atomic<bool> m_empty = true;
 };
 
 } // namespace loopscope::detail

@@ -1,4 +1,5 @@
 #include "loop/jobs/job_table.h"
+#include "loop/jobs/offload.h"
 #include "scheduler.h"
 
 #include <loopscope/loop.h>
@@ -25,7 +26,15 @@ Loop::Loop(Driver &driver, const LoopOptions &options)
 
 Loop::~Loop()
 {
-    shutdown();
+    // A destructor cannot pass an exception on, and what is still queued was promised its turn.
+    for (bool done = false; !done;) {
+        try {
+            shutdown();
+            done = true;
+        } catch (...) {
+            continue;
+        }
+    }
 }
 
 Loop &Loop::on(const std::string &key, Handler handler)
@@ -48,6 +57,11 @@ Admission<JobId> Loop::dispatch(Event event, ResultCallback onResult, ProgressCa
 bool Loop::cancel(JobId job)
 {
     return m_parts->jobs.cancel(job);
+}
+
+Admission<> Loop::offload(Callback work, OffloadCallback onDone)
+{
+    return detail::offload(m_parts->jobs, std::move(work), std::move(onDone));
 }
 
 Admission<> Loop::post(Callback callback)
@@ -119,7 +133,8 @@ bool Loop::isPaused() const
 
 void Loop::shutdown()
 {
-    m_parts->scheduler.shutdown([this] { m_parts->jobs.stopAll(); });
+    m_parts->scheduler.shutdown([this] { m_parts->jobs.cancelAll(); },
+                                [this] { m_parts->jobs.pool().join(); });
 }
 
 } // namespace loopscope

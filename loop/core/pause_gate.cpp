@@ -4,16 +4,31 @@
 
 namespace loopscope::detail {
 
+namespace {
+
+constexpr std::size_t pausesKept = 256;
+
+} // namespace
+
+Duration PauseGate::Pause::totalBy(TimePoint time) const
+{
+    return earlier + (std::clamp(time, start, end) - start);
+}
+
 void PauseGate::setPaused(bool paused)
 {
     const std::scoped_lock lock(m_mutex);
     if (paused == m_paused)
         return;
     const TimePoint now = m_driver.now();
-    if (paused)
-        m_since = now;
+    if (!paused)
+        m_recent.back().end = now;
+    else if (m_recent.empty())
+        m_recent.push_back({now, TimePoint::max(), {}});
     else
-        m_earlier += now - m_since;
+        m_recent.push_back({now, TimePoint::max(), m_recent.back().totalBy(now)});
+    if (m_recent.size() > pausesKept)
+        m_recent.pop_front();
     m_everPaused = true;
     m_steps = 0;
     m_paused = paused;
@@ -38,12 +53,15 @@ bool PauseGate::takeStep()
     return steps > 0;
 }
 
-Duration PauseGate::pausedBy(TimePoint now) const
+Duration PauseGate::pausedBy(TimePoint time) const
 {
     if (!m_everPaused)
         return {};
     const std::scoped_lock lock(m_mutex);
-    return m_paused ? m_earlier + std::max(now - m_since, Duration{}) : m_earlier;
+    auto pause = m_recent.rbegin();
+    while (pause->start > time && std::next(pause) != m_recent.rend())
+        ++pause;
+    return pause->totalBy(time);
 }
 
 } // namespace loopscope::detail

@@ -4,6 +4,7 @@
 #include <loopscope/observer.h>
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 
 namespace loopscope::detail {
@@ -23,10 +24,18 @@ public:
     /// Lets one callback through, using up a step if paused.
     bool pass() { return !isPaused() || takeStep(); }
 
-    /// All the time spent paused up to `now`.
-    Duration pausedBy(TimePoint now) const;
+    /// All the time spent paused up to `time`, which may lie a few hundred pauses back.
+    Duration pausedBy(TimePoint time) const;
 
 private:
+    struct Pause {
+        TimePoint start;
+        TimePoint end;    // the end of time while it lasts
+        Duration earlier; // the length of all pauses before it
+
+        Duration totalBy(TimePoint time) const;
+    };
+
     bool takeStep();
 
     Driver &m_driver;
@@ -36,8 +45,7 @@ private:
     std::atomic<int> m_steps = 0;
 
     mutable std::mutex m_mutex;
-    TimePoint m_since;
-    Duration m_earlier{};
+    std::deque<Pause> m_recent;
 };
 
 } // namespace loopscope::detail

@@ -9,130 +9,93 @@ namespace {
 // Long enough to spread the cost of a wake-up, short enough for a host to paint and take input.
 constexpr Duration sliceLength = std::chrono::milliseconds(1);
 
+// The kernel dates a socket's data in ticks of up to this length, so less cannot be told from none.
+constexpr Duration shortestWaitForData = std::chrono::milliseconds(10);
+
 } // namespace
 
-// The event loop. A round is a snapshot of what was ready when it began, so work that makes more
-// work starves nothing. A phase gives false when the slice ends or the loop is paused; the next
-// turn then resumes the same round.
+// The event loop. A round runs what was ready when it began, so work that makes more work starves
+// nothing. A turn ends early when its slice of time is used up or the loop is paused, and the next
+// turn goes on with the same round.
 void Scheduler::turn(std::optional<Duration> slice)
 {
-    if (m_inTurn)
+    beginTurn(slice);
+    const ScopeExit evenIfACallbackThrows([this] { endTurn(); });
+    if (m_yielding)
         return;
-    {
-        beginTurn(slice);
-        const ScopeExit always([this] { endTurn(); });
-        if (m_roundOver && m_gate.isOpen())
-            beginRound();
-        m_roundOver = m_roundOver || (runQueued(m_queue) && runQueued(m_fromThreads) &&
-                                      runReadyDescriptors() && runDueTimers());
-    }
-    if (m_stopJobs)
+
+    if (m_roundOver)
+        beginRound();
+    runEvents();
+    runCompletions();
+    runReadyDescriptors();
+    runDueTimers();
+    m_roundOver = !m_yielding;
+
+    if (m_cancelJobs) // a callback asked for a shutdown
         finishShutdown();
-}
-
-void Scheduler::beginRound()
-{
-    m_posts = 0;
-    m_inbox.moveTo(m_fromThreads);
-    m_waitlist.release(std::bind_front(&Scheduler::hasRoom, this), m_fromThreads);
-    m_queue.snapshot();
-    m_fromThreads.snapshot();
-    m_watches->snapshot();
-    if (m_timers.size() > 0)
-        m_timers.snapshot(now());
-    m_roundOver = false;
-    if (m_gate.isPaused() && !roundHasQueued() && !m_watches->hasReady() && !m_timers.hasDue())
-        m_gate.forgetSteps();
-}
-
-bool Scheduler::runQueued(WorkQueue &queue)
-{
-    while (queue.hasReady()) {
-        if (!mayRunAnother())
-            return false;
-        queue.fireNext([this](Work &work) { runOne(work); });
-    }
-    return true;
-}
-
-bool Scheduler::runReadyDescriptors()
-{
-    while (m_watches->hasReady()) {
-        if (!mayRunAnother())
-            return false;
-        m_watches->fireNext([this](Work &work) { runOne(work); });
-    }
-    return true;
-}
-
-bool Scheduler::runDueTimers()
-{
-    while (m_timers.hasDue()) {
-        if (m_options.policy == Policy::Strict && hasUntimedWork())
-            return true;
-        if (!mayRunAnother())
-            return false;
-        m_timers.fireNext([this](Work &work) { runOne(work); }, m_driver);
-    }
-    return true;
-}
-
-inline bool Scheduler::mayRunAnother()
-{
-    const bool stopping = m_running && m_stopRequested.load(std::memory_order_relaxed);
-    return m_mark < m_sliceEnd && !stopping && m_gate.pass();
-}
-
-inline void Scheduler::runOne(Work &work)
-{
-    if (m_measureAll || work.owner) [[unlikely]] {
-        runMeasured(work);
-    } else {
-        m_mark = {}; // reading the clock would cost more than the whole post
-        work.callback();
-    }
-}
-
-void Scheduler::runMeasured(Work &work)
-{
-    // One callback's end is the next one's start, which halves the clock readings.
-    if (m_mark == TimePoint{})
-        m_mark = now();
-    if (work.owner && work.source != Source::Completion && work.owner->adoptsWork())
-        m_adopter = work.owner;
-
-    const ScopeExit account([&] {
-        const TimePoint start = std::exchange(m_mark, now());
-        if (m_options.observer)
-            m_spans.push_back(
-                {start, m_mark, work.owner ? work.owner->id() : Span::noJob, 0, work.source});
-        if (work.owner) {
-            m_adopter.reset();
-            work.owner->charge(m_mark - start);
-        }
-    });
-    try {
-        work.callback();
-    } catch (...) {
-        if (!m_adopter || !m_adopter->absorb(std::current_exception()))
-            throw;
-    }
 }
 
 void Scheduler::beginTurn(std::optional<Duration> slice)
 {
     m_inTurn = true;
     m_turnRequested = true; // no need to ask: its end looks at everything
+    m_yielding = !m_gate.isOpen() && !m_shuttingDown;
     m_measureAll = slice || m_options.observer;
-    m_mark = m_measureAll ? now() : TimePoint{};
-    m_sliceEnd = slice ? m_mark + *slice : TimePoint::max();
+    m_lastReading = m_measureAll ? now() : TimePoint{};
+    m_sliceEnd = slice ? m_lastReading + *slice : TimePoint::max();
+}
+
+void Scheduler::beginRound()
+{
+    m_roundOver = false;
+    m_events.snapshot();
+    m_inbox.snapshot();
+    m_waitlist.release(std::bind_front(&Scheduler::hasRoomFromAnyThread, this), m_events);
+    m_watches->snapshot();
+    if (m_timers.size() > 0)
+        m_timers.snapshot(m_measureAll ? m_lastReading : now());
+
+    if (m_gate.isPaused() && !m_events.hasReady() && !m_inbox.hasReady() &&
+        !m_watches->hasReady() && !m_timers.hasDue())
+        m_gate.forgetSteps();
+}
+
+void Scheduler::runEvents()
+{
+    while (m_events.hasReady() && mayRunAnother()) {
+        Work work = m_events.takeReady();
+        runOne(work);
+    }
+}
+
+void Scheduler::runCompletions()
+{
+    while (m_inbox.hasReady() && mayRunAnother()) {
+        Work work = m_inbox.takeReady();
+        runOne(work);
+    }
+}
+
+void Scheduler::runReadyDescriptors()
+{
+    while (m_watches->hasReady() && mayRunAnother())
+        m_watches->fireNext([this](Work &work) { runOne(work); });
+}
+
+void Scheduler::runDueTimers()
+{
+    const auto mustWait = [this] { return m_options.policy == Policy::Strict && hasUntimedWork(); };
+    while (m_timers.hasDue() && !mustWait() && mayRunAnother())
+        m_timers.fireNext(m_lastReading, [this](Work &work, TimePoint due) { runOne(work, due); });
 }
 
 // Tells the driver when to come back. With nothing to do, that is never.
 void Scheduler::endTurn()
 {
     m_inTurn = m_turnRequested = false;
-    tellObserver();
+    if (m_options.observer)
+        tellObserver();
     if (!m_gate.isOpen())
         m_driver.setDeadline(std::nullopt);
     else if (!m_roundOver || hasUntimedWork() || m_gate.isPaused())
@@ -141,12 +104,109 @@ void Scheduler::endTurn()
         m_driver.setDeadline(m_timers.nextDeadline());
 }
 
+// Once it has said no, it says so for the rest of the turn, so that no phase overtakes another.
+inline bool Scheduler::mayRunAnother()
+{
+    const bool stopping = m_running && m_stopRequested.load(std::memory_order_relaxed);
+    if (m_yielding || m_lastReading >= m_sliceEnd || stopping || !m_gate.pass())
+        m_yielding = true;
+    return !m_yielding;
+}
+
+inline void Scheduler::runOne(Work &work, TimePoint due)
+{
+    if (m_measureAll || work.owner) {
+        runMeasured(work, due);
+    } else {
+        m_lastReading = {}; // reading the clock would cost more than the whole post
+        work.callback();
+    }
+}
+
+void Scheduler::runMeasured(Work &work, TimePoint due)
+{
+    if (work.isAbandoned()) {
+        m_gate.step(); // if this took a step, it is given back
+        return;
+    }
+    // One callback's end is the next one's start, which halves the clock readings.
+    if (m_lastReading == TimePoint{})
+        m_lastReading = now();
+    TimePoint ready;
+    if (work.owner && work.source != Source::Completion && work.owner->adoptsWork()) {
+        m_adopter = work.owner;
+        ready = countWait(work, due);
+    }
+
+    const ScopeExit account([&] {
+        const TimePoint start = std::exchange(m_lastReading, now());
+        if (m_options.observer)
+            m_spans.push_back({start, m_lastReading, work.job(), 0, work.source, ready});
+        if (work.owner) {
+            m_adopter.reset();
+            work.owner->addBlocked(start, m_lastReading);
+        }
+    });
+    try {
+        work.callback();
+    } catch (...) {
+        if (!m_adopter || !m_adopter->failWith(std::current_exception()))
+            throw;
+    }
+}
+
+// A non-blocking job waits whenever it could go on and the thread is busy. Gives the start of that
+// wait, or the epoch. A job that ran a moment ago, as most have, costs one comparison.
+TimePoint Scheduler::countWait(const Work &work, TimePoint due)
+{
+    Owner &job = *work.owner;
+    const TimePoint latest = m_lastReading - shortestWaitForData;
+    if (job.idleSince() > latest || work.source == Source::Event)
+        return {};
+
+    TimePoint ready = job.idleSince(); // a post was made in an earlier callback
+    // A job with sockets waits for those: its timers are time limits, and being late costs nothing.
+    if (work.source != Source::Post)
+        ready = std::max(ready, m_watches->readySince(job.id()).value_or(due));
+    if (ready > latest)
+        return {};
+    job.addWaited(ready, m_lastReading);
+    return ready;
+}
+
+void Scheduler::tellObserver()
+{
+    if (!m_spans.empty())
+        m_options.observer->callbacksRan(m_spans);
+    m_spans.clear();
+    m_options.observer->loadChanged(
+        {.jobs = m_jobs,
+         .timers = m_timers.size(),
+         .watches = m_watches->size(),
+         .workers = m_options.workers,
+         .limits = m_options.limits,
+         .posts = m_events.postsReady() + m_events.postsWaiting() + m_inbox.posts()});
+}
+
+bool Scheduler::hasUntimedWork() const
+{
+    return m_events.hasWaiting() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
+           m_waitlist.anyHasRoom(std::bind_front(&Scheduler::hasRoomFromAnyThread, this));
+}
+
+bool Scheduler::hasRoomFromAnyThread(Queue queue) const
+{
+    return hasRoom(queue) && (queue != Queue::Posts || m_inbox.hasRoomForPosts());
+}
+
 Scheduler::Scheduler(Driver &driver, const LoopOptions &options)
-    : m_driver(driver), m_options(options), m_watches(std::make_shared<WatchTable>(driver)),
-      m_gate(driver, options.observer), m_inbox(driver, options.limits.posts)
+    : m_driver(driver), m_options(options), m_gate(driver, options.observer),
+      m_inbox(driver, options.limits.posts), m_watches(std::make_shared<WatchTable>(driver)),
+      m_timers(driver, options.observer)
 {
     m_driver.setClient(this);
-    tellObserver();
+    if (m_options.observer)
+        tellObserver();
 }
 
 Scheduler::~Scheduler()
@@ -172,7 +232,8 @@ void Scheduler::run()
 
 void Scheduler::turn()
 {
-    turn(sliceLength);
+    if (!m_inTurn)
+        turn(sliceLength);
 }
 
 void Scheduler::pollAndTurn()
@@ -198,7 +259,7 @@ Admission<TimerId> Scheduler::addTimer(Duration delay, Duration interval, Callba
     if (!hasRoom(Queue::Timers))
         return refusal();
     requestTurn();
-    return m_timers.add(deadlineAfter(now(), delay), interval, std::move(callback), m_adopter);
+    return m_timers.add(now(), delay, interval, {std::move(callback), m_adopter, Source::Timer});
 }
 
 bool Scheduler::cancel(TimerId timer)
@@ -219,8 +280,10 @@ Watch Scheduler::watch(int descriptor, Direction direction, Callback &&callback)
 
 void Scheduler::whenRoom(Queue queue, Callback &&callback)
 {
-    m_waitlist.add(queue, std::move(callback));
-    m_driver.wake();
+    if (m_waitlist.add(queue, callback))
+        m_driver.wake();
+    else
+        tellWaiterOfShutdown(std::move(callback));
 }
 
 Admission<> Scheduler::admitJob()
@@ -233,65 +296,91 @@ Admission<> Scheduler::admitJob()
 
 void Scheduler::enqueue(Work &&work)
 {
-    if (!onLoopThread()) {
-        m_inbox.complete(std::move(work));
-        return;
+    if (onLoopThread()) {
+        m_events.push(std::move(work.callback), std::move(work.owner), work.source);
+        requestTurn();
+    } else {
+        m_inbox.add(std::move(work), [] {});
     }
-    m_queue.push(std::move(work));
-    requestTurn();
 }
 
-TimerId Scheduler::enqueueAt(TimePoint deadline, Work &&work)
+void Scheduler::enqueueAfter(TimePoint now, Duration delay, Work &&work)
 {
     requestTurn();
-    return m_timers.add(deadline, {}, std::move(work.callback), work.owner);
+    m_timers.add(now, delay, {}, std::move(work));
 }
 
-bool Scheduler::hasUntimedWork() const
+void Scheduler::dropWorkOf(const Owner &job)
 {
-    return !m_queue.isEmpty() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
-           m_waitlist.anyHasRoom(std::bind_front(&Scheduler::hasRoom, this));
+    m_timers.cancelAllOf(job.id(), !job.isAbandoned());
+    if (job.isAbandoned())
+        m_watches->removeAllOf(job.id());
 }
 
-void Scheduler::tellObserver()
+void Scheduler::shutdown(Callback &&cancelJobs, Callback &&joinWorkers)
 {
-    if (!m_options.observer)
-        return;
-    if (!m_spans.empty())
-        m_options.observer->callbacksRan(m_spans);
-    m_spans.clear();
-    m_options.observer->loadChanged(
-        {m_jobs, m_timers.size(), m_watches->size(), m_options.workers, m_options.limits});
-}
-
-void Scheduler::shutdown(Callback &&stopJobs)
-{
-    if (!std::exchange(m_shuttingDown, true))
-        m_stopJobs = std::move(stopJobs);
+    if (!std::exchange(m_shuttingDown, true)) {
+        m_cancelJobs = std::move(cancelJobs);
+        m_joinWorkers = std::move(joinWorkers);
+    }
     m_inbox.refusePosts();
-    if (!m_inTurn)
-        finishShutdown();
+    if (m_inTurn)
+        return;
+    beginTurn(std::nullopt);
+    const ScopeExit evenIfACallbackThrows([this] { endTurn(); });
+    finishShutdown();
 }
 
+// The loop keeps serving until the last result is in, because a worker may be waiting for one of
+// its callbacks, and a thread that won a cancel may not have queued the result yet.
 void Scheduler::finishShutdown()
 {
     m_gate.setPaused(false);
-    beginTurn(std::nullopt);
-    const ScopeExit always([this] { endTurn(); });
-    if (Callback stopJobs = std::move(m_stopJobs))
-        stopJobs();
-    m_mark = {};
+    if (Callback cancelJobs = std::move(m_cancelJobs))
+        cancelJobs();
+    for (Callback &waiter : m_waitlist.close())
+        tellWaiterOfShutdown(std::move(waiter));
 
-    // Neither a pause nor a stop may hold results back now. With new work refused, this ends.
-    while (roundHasQueued() || !m_queue.isEmpty() || !m_inbox.isEmpty()) {
-        if (!roundHasQueued())
-            beginRound();
-        (m_queue.hasReady() ? m_queue : m_fromThreads).fireNext([this](Work &work) {
-            runOne(work);
-        });
+    while (m_jobs > 0) {
+        if (!runNextForShutdown())
+            m_inbox.sleepWhileEmpty();
     }
+    m_inbox.close();
+    while (runNextForShutdown()) {
+    }
+    m_joinWorkers();
     m_timers.clear();
     m_watches->clear();
+}
+
+// Neither a slice, a pause nor a stop may hold this back. False if nothing is queued.
+bool Scheduler::runNextForShutdown()
+{
+    if (!m_events.hasReady() && !m_inbox.hasReady()) {
+        m_events.snapshot();
+        m_inbox.snapshot();
+    }
+    if (!m_events.hasReady() && !m_inbox.hasReady())
+        return false;
+    Work work = m_events.hasReady() ? m_events.takeReady() : m_inbox.takeReady();
+    m_lastReading = {}; // the thread may have slept
+    runOne(work);
+    return true;
+}
+
+// There will never be room, but the waiter must still wake. One that answers every refusal by
+// waiting again would go round for ever, so it is told only once.
+void Scheduler::tellWaiterOfShutdown(Callback &&callback)
+{
+    static thread_local const Scheduler *telling = nullptr;
+    if (telling == this)
+        return;
+    Work work{[this, callback = std::move(callback)]() mutable {
+        const ScopeExit restore([outer = std::exchange(telling, this)] { telling = outer; });
+        callback();
+    }};
+    if (!m_inbox.add(std::move(work), [] {}))
+        work.callback(); // NOLINT(bugprone-use-after-move): a closed inbox takes nothing
 }
 
 } // namespace loopscope::detail

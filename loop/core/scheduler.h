@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <optional>
+#include <thread>
 #include <vector>
 
 namespace loopscope::detail {
@@ -37,64 +38,73 @@ public:
     /// Counts a job in, if there is room. Its steps are then never refused.
     Admission<> admitJob();
     void releaseJob() { --m_jobs; }
-    /// Any thread.
+    /// Puts a job's step in the event queue. Any thread.
     void enqueue(Work &&work);
-    TimerId enqueueAt(TimePoint deadline, Work &&work);
+    void enqueueAfter(TimePoint now, Duration delay, Work &&work);
+    /// Puts a job's step in the completion queue: see `Inbox::add`. Any thread.
+    void complete(Work &&work, const auto &onJoining) { m_inbox.add(std::move(work), onJoining); }
+    /// Drops a job's repeating timers, and if it was abandoned, its other timers and its watches.
+    void dropWorkOf(const Owner &job);
 
     /// Any thread.
     TimePoint now() const { return m_driver.now(); }
     /// When the running callback began, if it has an owner.
-    TimePoint callbackStart() const { return m_mark; }
+    TimePoint callbackStart() const { return m_lastReading; }
 
-    /// Refuses new work, calls `stopJobs` once no callback is running, and runs what is queued.
-    void shutdown(Callback &&stopJobs);
+    /// Refuses new work. Then, once no callback is running, it calls `cancelJobs`, runs what is
+    /// queued until every job has been released, and calls `joinWorkers`.
+    void shutdown(Callback &&cancelJobs, Callback &&joinWorkers);
 
 private:
     void turn() override;
     void descriptorReady(int descriptor, Direction direction, bool doubtful) override;
 
     void turn(std::optional<Duration> slice);
-    void beginRound();
-    bool runQueued(WorkQueue &queue);
-    bool runReadyDescriptors();
-    bool runDueTimers();
-    bool mayRunAnother();
-    void runOne(Work &work);
-    void runMeasured(Work &work);
     void beginTurn(std::optional<Duration> slice);
+    void beginRound();
+    void runEvents();
+    void runCompletions();
+    void runReadyDescriptors();
+    void runDueTimers();
     void endTurn();
 
-    bool roundHasQueued() const { return m_queue.hasReady() || m_fromThreads.hasReady(); }
+    bool mayRunAnother();
+    void runOne(Work &work, TimePoint due = {});
+    void runMeasured(Work &work, TimePoint due);
+    TimePoint countWait(const Work &work, TimePoint due);
+
     bool hasUntimedWork() const;
     bool hasRoom(Queue queue) const;
+    bool hasRoomFromAnyThread(Queue queue) const;
     Refusal refusal() const { return m_shuttingDown ? Refusal::ShuttingDown : Refusal::QueueFull; }
     void requestTurn();
     void tellObserver();
+    bool onLoopThread() const { return std::this_thread::get_id() == m_thread; }
+
     void finishShutdown();
-    // One instruction, where `std::this_thread::get_id()` is a library call.
-    bool onLoopThread() const { return __builtin_thread_pointer() == m_thread; }
+    bool runNextForShutdown();
+    void tellWaiterOfShutdown(Callback &&callback);
 
     Driver &m_driver;
     const LoopOptions m_options;
-    const void *const m_thread = __builtin_thread_pointer();
+    const std::thread::id m_thread = std::this_thread::get_id();
+    PauseGate m_gate;
 
-    // What waits for a round. Other threads read the fields above, so these start a new line.
-    alignas(64) WorkQueue m_queue;
-    std::size_t m_posts = 0;
-    std::size_t m_jobs = 0;
-    TimerQueue m_timers;
+    // What waits to run.
+    WorkQueue m_events;
+    Inbox m_inbox;
     std::shared_ptr<WatchTable> m_watches;
+    TimerQueue m_timers;
     Waitlist m_waitlist;
+    std::size_t m_jobs = 0;
 
-    // The round under way.
-    WorkQueue m_fromThreads;
+    // The round and the turn under way.
     bool m_roundOver = true;
-
-    // The turn under way.
     bool m_inTurn = false;
     bool m_turnRequested = false;
+    bool m_yielding = false; // the turn must end before its round does
     bool m_measureAll = false;
-    TimePoint m_mark; // the last clock reading, or the epoch if untimed callbacks have run since
+    TimePoint m_lastReading; // of the clock, or the epoch if untimed callbacks have run since
     TimePoint m_sliceEnd;
     std::shared_ptr<Owner> m_adopter; // owns whatever the running callback schedules
     std::vector<Span> m_spans;
@@ -102,22 +112,19 @@ private:
     bool m_running = false;
     std::atomic<bool> m_stopRequested = false;
     bool m_shuttingDown = false;
-    Callback m_stopJobs;
-
-    alignas(64) PauseGate m_gate;
-    Inbox m_inbox;
+    Callback m_cancelJobs;
+    Callback m_joinWorkers;
 };
 
 // Here so that they inline: a post costs little more than a call does.
 
 inline Admission<> Scheduler::post(Callback &&callback)
 {
-    if (!onLoopThread()) [[unlikely]]
+    if (!onLoopThread())
         return m_inbox.post(std::move(callback));
-    if (!hasRoom(Queue::Posts)) [[unlikely]]
+    if (!hasRoom(Queue::Posts))
         return refusal();
-    ++m_posts;
-    m_queue.push(std::move(callback), m_adopter, Source::Post);
+    m_events.push(std::move(callback), m_adopter, Source::Post);
     requestTurn();
     return {};
 }
@@ -130,7 +137,7 @@ inline bool Scheduler::hasRoom(Queue queue) const
     case Queue::Jobs:
         return m_jobs < m_options.limits.jobs;
     case Queue::Posts:
-        return m_posts < m_options.limits.posts;
+        return m_events.postsWaiting() < m_options.limits.posts;
     case Queue::Timers:
         return m_timers.size() < m_options.limits.timers;
     }
@@ -139,7 +146,7 @@ inline bool Scheduler::hasRoom(Queue queue) const
 
 inline void Scheduler::requestTurn()
 {
-    if (!m_turnRequested) [[unlikely]] {
+    if (!m_turnRequested) {
         m_turnRequested = true;
         m_driver.wake();
     }

@@ -4,55 +4,59 @@ namespace loopscope::detail {
 
 namespace {
 
-constexpr std::size_t lookAhead = 8;
-
-constexpr auto firesLater = [](const auto &a, const auto &b) {
-    return a.deadline != b.deadline ? a.deadline > b.deadline : a.id.serial > b.id.serial;
-};
+// The place of a repeating timer while its callback runs.
+constexpr std::uint32_t outOfHeap = ~std::uint32_t{0};
 
 } // namespace
 
-TimerId TimerQueue::add(TimePoint deadline, Duration interval, Callback &&callback,
-                        const std::shared_ptr<Owner> &owner)
+TimerId TimerQueue::add(TimePoint now, Duration delay, Duration interval, Work &&work)
 {
-    // Sweeping once dead entries outnumber live ones keeps memory flat at a constant mean cost.
-    if (m_sorted.size() + m_heap.size() + m_unsorted.size() > 2 * size() + 64)
-        dropCancelled();
     if (m_freeSlots.empty()) {
-        m_freeSlots.push_back(static_cast<std::uint32_t>(m_slots.size()));
-        m_slots.emplace_back();
+        m_freeSlots.push_back(static_cast<std::uint32_t>(m_timers.size()));
+        m_timers.emplace_back();
+        m_places.emplace_back();
     }
     const TimerId id{++m_lastSerial, m_freeSlots.back()};
     m_freeSlots.pop_back();
-    Slot &slot = m_slots[id.slot];
-    slot.serial = id.serial;
-    slot.interval = interval;
-    slot.work.callback = std::move(callback);
-    slot.work.owner = owner;
-    m_unsorted.emplace_back(deadline, id);
+    if (work.owner)
+        m_slotsByJob.emplace(work.job(), id.slot);
+    m_timers[id.slot].record = {.serial = id.serial, .job = work.job(), .interval = interval};
+    m_timers[id.slot].work = std::move(work);
+    set(id.slot, now, delay);
     return id;
 }
 
-bool TimerQueue::cancel(TimerId timer)
+bool TimerQueue::cancel(TimerId id)
 {
-    if (timer.serial == 0 || timer.slot >= m_slots.size() || !isLive(timer))
+    if (id.serial == 0 || id.slot >= m_timers.size() || !isLive(id))
         return false;
-    // Destroyed last, because the destructors of its captures may call back in.
-    const Work cancelled = std::move(m_slots[timer.slot].work);
-    release(timer.slot);
+    end(id.slot, m_observer ? m_clock.now() : TimePoint{}, false);
     return true;
+}
+
+void TimerQueue::cancelAllOf(JobId job, bool onlyRepeating)
+{
+    // Listed first, because the destructors of a timer's captures may cancel others.
+    std::vector<TimerId> ids;
+    for (auto owned = m_slotsByJob.lower_bound({job, 0});
+         owned != m_slotsByJob.end() && owned->first == job; ++owned) {
+        const TimerRecord &record = m_timers[owned->second].record;
+        if (!onlyRepeating || record.interval > Duration{})
+            ids.push_back({record.serial, owned->second});
+    }
+    for (const TimerId id : ids)
+        cancel(id);
 }
 
 void TimerQueue::clear()
 {
-    for (std::uint32_t slot = 0; slot < m_slots.size(); ++slot)
-        cancel({m_slots[slot].serial, slot});
+    while (!m_heap.empty())
+        cancel(m_heap.back().id);
 }
 
-std::optional<TimePoint> TimerQueue::nextDeadline()
+std::optional<TimePoint> TimerQueue::nextDeadline() const
 {
-    const Entry *entry = first();
-    return entry ? std::optional(entry->deadline) : std::nullopt;
+    return m_heap.empty() ? std::nullopt : std::optional(m_heap.front().due);
 }
 
 void TimerQueue::snapshot(TimePoint now)
@@ -63,80 +67,90 @@ void TimerQueue::snapshot(TimePoint now)
 
 bool TimerQueue::hasDue()
 {
-    const Entry *entry = first();
-    return entry && entry->deadline <= m_roundTime && entry->id.serial <= m_roundSerial;
+    while (!m_heap.empty() && m_heap.front().due <= m_roundTime &&
+           m_heap.front().id.serial <= m_roundSerial) {
+        if (!m_timers[m_heap.front().id.slot].work.isAbandoned())
+            return true;
+        cancel(m_heap.front().id);
+    }
+    return false;
 }
 
-const TimerQueue::Entry *TimerQueue::first()
+void TimerQueue::set(std::uint32_t slot, TimePoint now, Duration delay)
 {
-    if (size() == 0) {
-        m_sorted.clear();
-        m_heap.clear();
-        m_unsorted.clear();
-    }
-    if (!m_unsorted.empty())
-        orderNewcomers();
-    while (!m_heap.empty() || !m_sorted.empty()) {
-        if (const Entry &entry = heapIsFirst() ? m_heap.front() : m_sorted.back(); isLive(entry.id))
-            return &entry;
-        pop();
-    }
-    return nullptr;
+    TimerRecord &record = m_timers[slot].record;
+    record.set = now;
+    record.due = deadlineAfter(now, delay);
+    m_heap.emplace_back();
+    siftUp(m_heap.size() - 1, {record.due, {record.serial, slot}});
+    if (m_observer)
+        m_observer->timerChanged(record);
 }
 
-void TimerQueue::orderNewcomers()
+// The beat is kept, and those that were missed are skipped.
+void TimerQueue::setNextBeat(std::uint32_t slot, Work &&work)
 {
-    std::erase_if(m_unsorted, [this](const Entry &entry) { return !isLive(entry.id); });
-    if (m_unsorted.size() > m_sorted.size()) {
-        m_sorted.insert(m_sorted.end(), m_unsorted.begin(), m_unsorted.end());
-        std::ranges::sort(m_sorted, firesLater);
-    } else {
-        for (const Entry &entry : m_unsorted) {
-            m_heap.push_back(entry);
-            std::ranges::push_heap(m_heap, firesLater);
+    Timer &timer = m_timers[slot];
+    timer.work = std::move(work);
+    const TimePoint now = m_clock.now();
+    set(slot, now, timer.record.interval - (now - timer.record.due) % timer.record.interval);
+}
+
+// The work is handed back, so that its captures die only once the queue is whole again: their
+// destructors may call in.
+Work TimerQueue::end(std::uint32_t slot, TimePoint now, bool fired)
+{
+    Timer &timer = m_timers[slot];
+    if (const std::uint32_t place = std::exchange(m_places[slot], outOfHeap); place != outOfHeap) {
+        removeFromHeap(place);
+        if (m_observer) {
+            TimerRecord record = timer.record;
+            record.ended = now;
+            record.fired = fired;
+            m_observer->timerChanged(record);
         }
     }
-    m_unsorted.clear();
+    const bool repeats = fired && timer.record.interval > Duration{};
+    if (!repeats) {
+        if (timer.record.job != Span::noJob)
+            m_slotsByJob.erase({timer.record.job, slot});
+        timer.record.serial = 0;
+        m_freeSlots.push_back(slot);
+    }
+    return std::move(timer.work);
 }
 
-bool TimerQueue::heapIsFirst() const
+// The gap sinks to the bottom, each time taking the earlier child's place, and the last entry fills
+// it. That entry came from the bottom, so it seldom has far to rise.
+void TimerQueue::removeFromHeap(std::size_t place)
 {
-    return m_sorted.empty() || (!m_heap.empty() && firesLater(m_sorted.back(), m_heap.front()));
+    const Entry last = m_heap.back();
+    m_heap.pop_back();
+    if (place == m_heap.size())
+        return;
+    for (std::size_t child = 2 * place + 1; child < m_heap.size(); child = 2 * place + 1) {
+        if (child + 1 < m_heap.size())
+            child += m_heap[child + 1].firesBefore(m_heap[child]) ? 1 : 0;
+        put(place, m_heap[child]);
+        place = child;
+    }
+    siftUp(place, last);
 }
 
-TimerQueue::Entry TimerQueue::pop()
+// Puts `entry` in the gap at `place`, or above it if it fires before its parents.
+void TimerQueue::siftUp(std::size_t place, const Entry &entry)
 {
-    std::vector<Entry> &from = heapIsFirst() ? m_heap : m_sorted;
-    if (&from == &m_heap)
-        std::ranges::pop_heap(m_heap, firesLater);
-    else if (from.size() > lookAhead) // slots lie in no order, so fetch them early
-        __builtin_prefetch(&m_slots[from[from.size() - lookAhead].id.slot]);
-    const Entry entry = from.back();
-    from.pop_back();
-    return entry;
+    while (place > 0 && entry.firesBefore(m_heap[(place - 1) / 2])) {
+        put(place, m_heap[(place - 1) / 2]);
+        place = (place - 1) / 2;
+    }
+    put(place, entry);
 }
 
-void TimerQueue::release(std::uint32_t slot)
+void TimerQueue::put(std::size_t place, const Entry &entry)
 {
-    m_slots[slot].serial = 0;
-    m_freeSlots.push_back(slot);
-}
-
-void TimerQueue::rearm(Entry entry, Work &&work, TimePoint now)
-{
-    Slot &slot = m_slots[entry.id.slot];
-    slot.work = std::move(work);
-    const Duration sinceLastBeat = (now - entry.deadline) % slot.interval;
-    m_unsorted.emplace_back(deadlineAfter(now, slot.interval - sinceLastBeat), entry.id);
-}
-
-void TimerQueue::dropCancelled()
-{
-    const auto isCancelled = [this](const Entry &entry) { return !isLive(entry.id); };
-    std::erase_if(m_unsorted, isCancelled);
-    std::erase_if(m_sorted, isCancelled);
-    std::erase_if(m_heap, isCancelled);
-    std::ranges::make_heap(m_heap, firesLater);
+    m_heap[place] = entry;
+    m_places[entry.id.slot] = static_cast<std::uint32_t>(place);
 }
 
 } // namespace loopscope::detail

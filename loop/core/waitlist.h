@@ -12,11 +12,15 @@ namespace loopscope::detail {
 /// Submitters who were refused and want to hear when there is room. Any thread.
 class Waitlist {
 public:
-    void add(Queue queue, Callback &&callback)
+    /// False, with `callback` untouched, once the list is closed.
+    bool add(Queue queue, Callback &callback)
     {
         const std::scoped_lock lock(m_mutex);
+        if (m_closed)
+            return false;
         m_waiters.push_back({queue, std::move(callback)});
         m_empty = false;
+        return true;
     }
 
     bool anyHasRoom(const auto &hasRoom) const
@@ -27,7 +31,7 @@ public:
         return std::ranges::any_of(m_waiters, hasRoom, &Waiter::queue);
     }
 
-    /// Appends those who have room now to `queue`.
+    /// Adds those who have room now to the snapshot of `queue`.
     void release(const auto &hasRoom, WorkQueue &queue)
     {
         if (m_empty)
@@ -35,11 +39,23 @@ public:
         const std::scoped_lock lock(m_mutex);
         for (Waiter &waiter : std::exchange(m_waiters, {})) {
             if (hasRoom(waiter.queue))
-                queue.push(std::move(waiter.callback));
+                queue.pushReady(std::move(waiter.callback));
             else
                 m_waiters.push_back(std::move(waiter));
         }
         m_empty = m_waiters.empty();
+    }
+
+    /// Takes no more, and gives up those who were still waiting.
+    std::vector<Callback> close()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_closed = true;
+        m_empty = true;
+        std::vector<Callback> callbacks;
+        for (Waiter &waiter : std::exchange(m_waiters, {}))
+            callbacks.push_back(std::move(waiter.callback));
+        return callbacks;
     }
 
 private:
@@ -51,6 +67,7 @@ private:
     mutable std::mutex m_mutex;
     std::vector<Waiter> m_waiters;
     std::atomic<bool> m_empty = true;
+    bool m_closed = false;
 };
 
 } // namespace loopscope::detail

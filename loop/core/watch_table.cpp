@@ -1,13 +1,6 @@
 #include "watch_table.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
-
-#include <cerrno>
+#include <algorithm>
 #include <system_error>
 
 namespace loopscope {
@@ -40,37 +33,25 @@ namespace detail {
 
 namespace {
 
-// A stream that has ended stays ready for ever, so its watch has to end too.
-bool isAtEnd(const pollfd &polled, Direction direction)
-{
-    struct stat file{};
-    if (::fstat(polled.fd, &file) < 0)
-        return errno == EBADF;
-    if (direction == Direction::Write)
-        return (polled.revents & (S_ISFIFO(file.st_mode) ? POLLERR : POLLHUP)) != 0;
-    if (S_ISREG(file.st_mode))
-        return ::lseek(polled.fd, 0, SEEK_CUR) >= file.st_size;
-    if (S_ISCHR(file.st_mode) && file.st_rdev == makedev(1, 3))
-        return true; // /dev/null, a common standard input
-    if ((polled.revents & (POLLHUP | POLLRDHUP)) == 0)
-        return false;
-    int unread = 0;
-    ::ioctl(polled.fd, FIONREAD, &unread);
-    return unread == 0;
-}
+// Asking about each of a job's thousand sockets would itself hold the loop up.
+constexpr int mostWatchesAsked = 8;
 
 } // namespace
 
 Watch WatchTable::add(int descriptor, Direction direction, Work &&work)
 {
-    if (::fcntl(descriptor, F_GETFD) < 0)
-        throw std::system_error(errno, std::generic_category(), "cannot watch the descriptor");
+    if (!m_driver.isOpenDescriptor(descriptor))
+        throw std::system_error(std::make_error_code(std::errc::bad_file_descriptor),
+                                "cannot watch the descriptor");
     m_slots.resize(std::max(m_slots.size(), static_cast<std::size_t>(descriptor) + 1));
 
     const Key key{descriptor, direction, ++m_lastSerial};
     if (const std::uint64_t replaced = slot(key).serial)
         remove({descriptor, direction, replaced});
-    slot(key) = {std::move(work), key.serial};
+    const JobId job = work.job();
+    slot(key) = {.work = std::move(work), .job = job, .serial = key.serial};
+    if (job != Span::noJob)
+        m_byJob.emplace(job, descriptor, direction);
     ++m_size;
 
     // Made first, so that it undoes the above if the driver throws.
@@ -89,8 +70,20 @@ void WatchTable::remove(Key key)
         return;
     // Destroyed last, because its captures may own the descriptor or other watches.
     const Slot removed = std::exchange(slot(key), {});
+    m_byJob.erase({removed.job, key.descriptor, key.direction});
     --m_size;
     tellDriver(key.descriptor);
+}
+
+void WatchTable::removeAllOf(JobId job)
+{
+    // Looked up anew each time, because removing one watch may remove others.
+    const auto first = [&] { return m_byJob.lower_bound({job, 0, Direction::Read}); };
+    for (auto owned = first(); owned != m_byJob.end() && std::get<JobId>(*owned) == job;
+         owned = first()) {
+        const auto [owner, descriptor, direction] = *owned;
+        remove({descriptor, direction, slot({descriptor, direction, 0}).serial});
+    }
 }
 
 void WatchTable::clear()
@@ -114,7 +107,35 @@ void WatchTable::noteReady(int descriptor, Direction direction, bool doubtful)
         return;
     }
     watched.noted = true;
+    if (watched.job != Span::noJob)
+        watched.notedAt = m_driver.now();
     m_noted.push_back({{descriptor, direction, watched.serial}, doubtful});
+}
+
+std::optional<TimePoint> WatchTable::readySince(JobId job)
+{
+    std::optional<TimePoint> since;
+    const auto consider = [&](Key key) {
+        since = std::min(since.value_or(TimePoint::max()), readySince(key));
+    };
+    if (m_firing)
+        consider(*m_firing);
+    auto owned = m_byJob.lower_bound({job, 0, Direction::Read});
+    for (int asked = 0; asked < mostWatchesAsked && owned != m_byJob.end(); ++asked) {
+        const auto [owner, descriptor, direction] = *owned++;
+        if (owner == job && !(m_firing && &slot(*m_firing) == &slot({descriptor, direction, 0})))
+            consider({descriptor, direction, 0});
+    }
+    return since;
+}
+
+// The driver's report is late if the thread was busy, and the kernel dates only the latest data.
+// Each is a bound, so the earlier is the better.
+TimePoint WatchTable::readySince(Key key)
+{
+    const TimePoint noted = slot(key).noted ? slot(key).notedAt : TimePoint::max();
+    const Duration time = m_driver.timeReady(key.descriptor, key.direction);
+    return time > Duration{} ? std::min(noted, m_driver.now() - time) : noted;
 }
 
 void WatchTable::snapshot()
@@ -131,9 +152,10 @@ bool WatchTable::hasReady()
     return m_next < m_round.size();
 }
 
-void WatchTable::afterCallback(Key key, Work &&work, State state)
+void WatchTable::afterCallback(Key key, Work &&work, Readiness state)
 {
-    if (state == State::Ended)
+    m_firing.reset();
+    if (state == Readiness::Ended)
         remove(key);
     if (!isLive(key))
         return;
@@ -142,16 +164,6 @@ void WatchTable::afterCallback(Key key, Work &&work, State state)
     watched.noted = false;
     if (std::exchange(watched.muted, false))
         tellDriver(key.descriptor);
-}
-
-// Qt may report what it saw before the last callback emptied the descriptor.
-WatchTable::State WatchTable::check(Key key)
-{
-    const short wanted = key.direction == Direction::Read ? POLLIN | POLLRDHUP : POLLOUT;
-    pollfd found{key.descriptor, wanted, 0};
-    if (::poll(&found, 1, 0) <= 0)
-        return State::NotReady;
-    return isAtEnd(found, key.direction) ? State::Ended : State::Ready;
 }
 
 WatchTable::Slot &WatchTable::slot(Key key)

@@ -7,6 +7,9 @@
 
 #include <array>
 #include <memory>
+#include <optional>
+#include <set>
+#include <tuple>
 #include <vector>
 
 namespace loopscope::detail {
@@ -20,11 +23,15 @@ public:
     explicit WatchTable(Driver &driver) : m_driver(driver) {}
 
     Watch add(int descriptor, Direction direction, Work &&work);
+    void removeAllOf(JobId job);
     void clear();
     std::size_t size() const { return m_size; }
 
     void noteReady(int descriptor, Direction direction, bool doubtful);
     bool anyNoted() const { return !m_noted.empty(); }
+    /// Since when the job has had a descriptor ready: the end of time if none is known to be, and
+    /// nothing if it watches none. It asks the driver, so it costs a few system calls.
+    std::optional<TimePoint> readySince(JobId job);
 
     /// Fixes which watches are ready in this round.
     void snapshot();
@@ -33,17 +40,18 @@ public:
     void fireNext(const auto &run)
     {
         const Report ready = m_round[m_next++];
-        const State state = ready.doubtful ? check(ready.key) : State::Ready;
+        const Readiness state =
+            ready.doubtful ? m_driver.readinessOf(ready.key.descriptor, ready.key.direction)
+                           : Readiness::Ready;
         Work work = std::move(slot(ready.key).work);
         const ScopeExit putBack([&] { afterCallback(ready.key, std::move(work), state); });
-        if (state != State::NotReady)
+        m_firing = ready.key;
+        if (state != Readiness::NotReady)
             run(work);
     }
 
 private:
     friend class loopscope::Watch;
-
-    enum class State : std::uint8_t { NotReady, Ready, Ended };
 
     struct Key {
         int descriptor;
@@ -55,24 +63,28 @@ private:
         bool doubtful;
     };
     struct Slot {
-        Work work;
+        Work work{};
+        JobId job = Span::noJob;
+        TimePoint notedAt{};      // kept only for a job
         std::uint64_t serial = 0; // zero while unwatched
         bool noted = false;       // ready, and its callback has not returned yet
         bool muted = false;       // hidden from the driver until then
     };
 
-    static State check(Key key);
     Slot &slot(Key key);
     bool isLive(Key key) { return slot(key).serial == key.serial; }
     void remove(Key key);
-    void afterCallback(Key key, Work &&work, State state);
+    void afterCallback(Key key, Work &&work, Readiness state);
+    TimePoint readySince(Key key);
     void tellDriver(int descriptor);
 
     Driver &m_driver;
     std::vector<std::array<Slot, 2>> m_slots; // by descriptor, then direction
+    std::set<std::tuple<JobId, int, Direction>> m_byJob;
     std::vector<Report> m_noted;
     std::vector<Report> m_round;
     std::size_t m_next = 0;
+    std::optional<Key> m_firing;
     std::size_t m_size = 0;
     std::uint64_t m_lastSerial = 0;
 };

@@ -14,10 +14,15 @@ public:
     virtual JobId id() const = 0;
     /// Whether the posts, timers and watches that its callbacks make are its own too.
     virtual bool adoptsWork() const = 0;
-    /// Adds to its blocked time.
-    virtual void charge(Duration time) = 0;
-    /// Fails the job. False if it is too late for that.
-    virtual bool absorb(const std::exception_ptr &error) = 0;
+    /// Whether it has failed or was cancelled, so that what it made must not run.
+    virtual bool isAbandoned() const = 0;
+
+    /// When its last callback ended, or the end of time unless it is waiting to reply.
+    virtual TimePoint idleSince() const = 0;
+    virtual void addWaited(TimePoint from, TimePoint to) = 0;
+    virtual void addBlocked(TimePoint from, TimePoint to) = 0;
+    /// Fails the job with what its callback threw. False if it is too late for that.
+    virtual bool failWith(const std::exception_ptr &error) = 0;
 
 protected:
     ~Owner() = default;
@@ -25,9 +30,17 @@ protected:
 
 /// The one thing that the scheduler runs: events, posts, results, timers and watches all hold one.
 struct Work {
-    Callback callback;
+    Callback callback{};
     std::shared_ptr<Owner> owner{};
     Source source = Source::Post;
+
+    JobId job() const { return owner ? owner->id() : Span::noJob; }
+    /// A job's own steps always run, because they are what brings its result.
+    bool isAbandoned() const
+    {
+        return owner && source != Source::Event && source != Source::Completion &&
+               owner->isAbandoned();
+    }
 };
 
 } // namespace loopscope::detail

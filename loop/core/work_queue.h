@@ -1,72 +1,60 @@
 #pragma once
 
-#include "scope_exit.h"
 #include "work.h"
 
-#include <array>
-#include <memory>
 #include <utility>
+#include <vector>
 
 namespace loopscope::detail {
 
-/// First in, first out. Work stays where it was put, so it can run in place while more is added,
-/// and emptied blocks are used again, so a steady load allocates nothing.
+/// First in, first out, as two lists: one is being run while the other fills, and then they swap.
+/// Both keep their memory, so a steady load allocates nothing.
 class WorkQueue {
 public:
-    WorkQueue();
-    WorkQueue(const WorkQueue &) = delete;
-    WorkQueue &operator=(const WorkQueue &) = delete;
-    ~WorkQueue();
-
-    bool isEmpty() const { return m_front == m_back; }
-
-    /// Takes the fields of a `Work`, or a whole one.
-    template <class... Fields> void push(Fields &&...fields)
+    void push(Callback &&callback, std::shared_ptr<Owner> owner, Source source)
     {
-        new (&m_back->work) Work{std::forward<Fields>(fields)...};
-        if (++m_back == m_last->slots.end()) [[unlikely]]
-            addBlock();
+        m_waiting.emplace_back(std::move(callback), std::move(owner), source);
+        m_postsWaiting += source == Source::Post ? 1 : 0;
     }
+    bool hasWaiting() const { return !m_waiting.empty(); }
+    std::size_t postsWaiting() const { return m_postsWaiting; }
 
-    /// Fixes which work is in this round. What is pushed from here on waits for the next.
-    void snapshot() { m_roundEnd = m_back; }
-    bool hasReady() const { return m_front != m_roundEnd; }
-    /// Passes the first work to `run`, and removes it.
-    void fireNext(const auto &run)
+    /// Makes all that waits ready. Only once nothing is ready any more.
+    void snapshot()
     {
-        const ScopeExit remove([this, slot = m_front] {
-            slot->work.~Work();
-            m_front = slot + 1;
-            if (m_front == m_first->slots.end()) [[unlikely]]
-                retireBlock();
-        });
-        run(m_front->work);
+        forgetTaken();
+        m_ready.swap(m_waiting);
+        m_postsReady = std::exchange(m_postsWaiting, 0);
     }
-
-    void swap(WorkQueue &other) noexcept;
+    /// The part of `snapshot()` that takes time, for doing it before a lock is taken.
+    void forgetTaken()
+    {
+        m_ready.clear();
+        m_next = 0;
+    }
+    /// Adds a post to the snapshot.
+    void pushReady(Callback &&callback)
+    {
+        m_ready.emplace_back(std::move(callback), nullptr, Source::Post);
+        ++m_postsReady;
+    }
+    bool hasReady() const { return m_next < m_ready.size(); }
+    std::size_t postsReady() const { return m_postsReady; }
+    /// Only if `hasReady()`.
+    Work takeReady()
+    {
+        m_postsReady -= m_ready[m_next].source == Source::Post ? 1 : 0;
+        return std::move(m_ready[m_next++]);
+    }
 
 private:
-    static constexpr std::size_t blockSize = 256;
+    std::vector<Work> m_waiting;
+    std::size_t m_postsWaiting = 0;
 
-    union alignas(64) Slot {
-        Slot() {}
-        ~Slot() {}
-        Work work;
-    };
-    struct Block {
-        std::array<Slot, blockSize> slots;
-        std::unique_ptr<Block> next;
-    };
-
-    void addBlock() noexcept;
-    void retireBlock();
-
-    std::unique_ptr<Block> m_first;
-    Block *m_last;
-    std::unique_ptr<Block> m_spare;
-    Slot *m_front;
-    Slot *m_roundEnd;
-    Slot *m_back; // always free
+    // In the inbox, another thread fills the list above. Sharing a cache line would slow both.
+    alignas(64) std::vector<Work> m_ready;
+    std::size_t m_next = 0;
+    std::size_t m_postsReady = 0;
 };
 
 } // namespace loopscope::detail

@@ -35,7 +35,7 @@ JobState::JobState(JobTable &table, JobId id, Event &&event,
                    ProgressCallback &&onProgress)
     : m_table(table), m_handlers(std::move(handlers)), m_event(std::move(event)),
       m_onResult(std::move(onResult)), m_onProgress(std::move(onProgress)),
-      m_record{.id = id, .mode = m_event.mode}
+      m_record{.id = id, .mode = m_event.mode, .lengthy = m_event.lengthy}
 {
     if (table.observer())
         m_record.key = m_event.key;
@@ -51,14 +51,16 @@ void JobState::submit()
     m_record.due = deadlineAfter(now, m_event.delay);
     m_record.waited = now - m_record.asked;
     beginWaiting(now);
-
-    if (m_record.due > now) {
+    // The delay was asked for, so it is no wait.
+    m_waitingSince = deadlineAfter(m_waitingSince, m_event.delay);
+    if (m_event.delay > Duration{})
         m_record.stage = Stage::Delayed;
-        m_delay = scheduler.enqueueAt(m_record.due, step(Source::Timer, [this] { start(); }));
-    } else {
-        scheduler.enqueue(step(Source::Event, [this] { start(); }));
-    }
     publish();
+
+    if (m_record.stage == Stage::Delayed)
+        scheduler.enqueueAfter(now, m_event.delay, step(Source::Timer, [this] { start(); }));
+    else
+        scheduler.enqueue(step(Source::Event, [this] { start(); }));
 }
 
 void JobState::start()
@@ -67,7 +69,9 @@ void JobState::start()
     switch (m_record.mode) {
     case Mode::Sync:
         if (begin(now, 0)) {
-            runToFinish();
+            Output output;
+            const Outcome outcome = runHandler(output);
+            finish(outcome, std::move(output));
             deliver(m_record.finished);
         }
         break;
@@ -92,12 +96,15 @@ void JobState::runOnWorker(int worker) noexcept
     const TimePoint now = m_table.scheduler().now();
     if (!begin(now, worker))
         return;
-    runToFinish();
-    if (Observer *observer = m_table.observer(); observer && worker > 0) {
-        const Span span{now, m_record.finished, id(), worker, Source::Pool};
-        observer->callbacksRan({&span, 1});
-    }
-    queueDelivery();
+    Output output;
+    const Outcome outcome = runHandler(output);
+    m_table.scheduler().complete(deliveryStep(), [&] {
+        finish(outcome, std::move(output));
+        if (Observer *observer = m_table.observer()) {
+            const Span span{now, m_record.finished, id(), worker, Source::Pool};
+            observer->callbacksRan({&span, 1});
+        }
+    });
 }
 
 // False if a cancel came first.
@@ -108,23 +115,23 @@ bool JobState::begin(TimePoint now, int worker)
         if (!advance(Phase::Waiting, Phase::Running))
             return false;
         m_record.started = std::max(now, m_record.due);
-        endWaiting(now);
     }
+    endWaiting(now);
     m_record.stage = Stage::Running;
     m_record.worker = worker;
     publish();
     return true;
 }
 
-void JobState::runToFinish()
+Outcome JobState::runHandler(Output &output)
 {
     try {
-        Output output = m_lastStep ? std::exchange(m_lastStep, {})(m_job)
-                                   : m_handlers->blocking(m_event, m_job);
-        finish(Outcome::Succeeded, std::move(output));
+        output = m_lastStep ? std::exchange(m_lastStep, {})(m_job)
+                            : m_handlers->blocking(m_event, m_job);
+        return Outcome::Succeeded;
     } catch (...) {
-        m_lastStep = {};
-        finish(Outcome::Failed, messageOf(std::current_exception()));
+        output = messageOf(std::current_exception());
+        return Outcome::Failed;
     }
 }
 
@@ -165,7 +172,9 @@ void JobState::deliver(TimePoint now)
         else
             result.output = std::move(m_output);
     }
-    m_table.scheduler().cancel(m_delay);
+    m_abandoned = result.outcome != Outcome::Succeeded;
+    if (m_record.mode == Mode::NonBlocking || m_event.delay > Duration{})
+        m_table.scheduler().dropWorkOf(*this);
     m_table.forget(id());
 
     // Captures die here, on the loop's thread, even if a worker holds the last reference to the
@@ -178,23 +187,33 @@ void JobState::deliver(TimePoint now)
         onResult(result);
 }
 
-void JobState::charge(Duration time)
+void JobState::addWaited(TimePoint from, TimePoint to)
 {
+    const Duration wait = withoutPauses(to) - withoutPauses(from);
+    const std::scoped_lock lock(m_lock);
+    m_record.waited += wait;
+    publish();
+}
+
+void JobState::addBlocked(TimePoint from, TimePoint to)
+{
+    m_lastRan = to;
     const std::scoped_lock lock(m_lock);
     if (m_record.hasEnded())
         return;
-    m_record.blocked += time;
+    m_record.blocked += to - from;
     if (m_delivered) {
         m_record.stage = Stage::Done;
         publish();
+    } else if (m_record.stage == Stage::Finished && m_record.finished < to) {
+        m_waitingSince += to - std::max(from, m_record.finished); // blocking is not also waiting
     }
 }
 
 bool JobState::cancel()
 {
     if (advance(Phase::Waiting, Phase::Withdrawn)) {
-        finish(Outcome::Cancelled, {});
-        queueDelivery();
+        m_table.scheduler().complete(deliveryStep(), [this] { finish(Outcome::Cancelled, {}); });
         return true;
     }
     if (!advance(Phase::Running, Phase::Cancelled))
@@ -249,7 +268,7 @@ void JobState::report(Progress progress)
     if (!m_onProgress || m_record.mode == Mode::Sync || std::exchange(m_progressQueued, true))
         return;
     lock.unlock();
-    m_table.scheduler().enqueue(step(Source::Completion, [this] { deliverProgress(); }));
+    m_table.scheduler().complete(step(Source::Completion, [this] { deliverProgress(); }), [] {});
 }
 
 void JobState::deliverProgress()
@@ -266,8 +285,8 @@ void JobState::reply(Outcome outcome, Output &&output)
 {
     if (!std::exchange(m_awaitingReply, false))
         return;
-    finish(outcome, std::move(output));
-    queueDelivery();
+    m_table.scheduler().complete(deliveryStep(), [&] { finish(outcome, std::move(output)); });
+    m_abandoned = m_record.outcome != Outcome::Succeeded;
 }
 
 void JobState::finishOnWorker(std::function<Output(Job &)> &&step)
@@ -278,10 +297,11 @@ void JobState::finishOnWorker(std::function<Output(Job &)> &&step)
     {
         const std::scoped_lock lock(m_lock);
         m_record.stage = Stage::AwaitingWorker;
+        beginWaiting(m_table.scheduler().now());
         publish();
     }
-    if (!m_table.pool().submit(shared_from_this(), false))
-        runOnWorker(0); // shutting down, with the workers gone
+    // Cleaning up after a cancel does not queue behind other lengthy jobs: the user is waiting.
+    m_table.pool().submit(shared_from_this(), m_event.lengthy && m_phase != Phase::Cancelled);
 }
 
 void JobState::onCancel(Callback &&release)
@@ -290,7 +310,7 @@ void JobState::onCancel(Callback &&release)
         m_onCancel = std::move(release);
 }
 
-bool JobState::absorb(const std::exception_ptr &error)
+bool JobState::failWith(const std::exception_ptr &error)
 {
     reply(Outcome::Failed, {});
     // Unwinding may have dropped the reply already, and the exception is the better explanation.
@@ -310,23 +330,25 @@ Work JobState::step(Source source, Callback &&callback)
     return {std::move(callback), shared_from_this(), source};
 }
 
-void JobState::queueDelivery()
+Work JobState::deliveryStep()
 {
-    m_table.scheduler().enqueue(
-        step(Source::Completion, [this] { deliver(m_table.scheduler().callbackStart()); }));
+    return step(Source::Completion, [this] { deliver(m_table.scheduler().callbackStart()); });
+}
+
+// The time on a clock that stands still in pauses.
+TimePoint JobState::withoutPauses(TimePoint time) const
+{
+    return time - m_table.scheduler().gate().pausedBy(time);
 }
 
 void JobState::beginWaiting(TimePoint now)
 {
-    m_waitingSince = now - m_table.scheduler().gate().pausedBy(now);
+    m_waitingSince = withoutPauses(now);
 }
 
 void JobState::endWaiting(TimePoint now)
 {
-    Duration wait = now - m_table.scheduler().gate().pausedBy(now) - m_waitingSince;
-    if (m_record.stage != Stage::Finished) // the delay was asked for, so it is no wait
-        wait -= m_record.due - m_record.dispatched;
-    m_record.waited += std::max(wait, Duration{});
+    m_record.waited += std::max(withoutPauses(now) - m_waitingSince, Duration{});
 }
 
 void JobState::publish() const

@@ -12,7 +12,9 @@
 namespace loopscope::detail {
 
 /// One job's life: submit, start, begin, finish, deliver. Loop's thread unless noted.
-class JobState final : public Owner, public Errand, public std::enable_shared_from_this<JobState> {
+class JobState final : public Owner,
+                       public PoolTask,
+                       public std::enable_shared_from_this<JobState> {
 public:
     JobState(JobTable &table, JobId id, Event &&event, std::shared_ptr<const Handlers> handlers,
              ResultCallback &&onResult, ProgressCallback &&onProgress);
@@ -39,14 +41,17 @@ private:
     enum class Phase : std::uint8_t { Waiting, Running, Committed, Cancelled, Withdrawn };
 
     bool adoptsWork() const override { return m_record.mode == Mode::NonBlocking && !m_delivered; }
-    void charge(Duration time) override;
-    bool absorb(const std::exception_ptr &error) override;
+    bool isAbandoned() const override { return m_abandoned; }
+    TimePoint idleSince() const override { return m_awaitingReply ? m_lastRan : TimePoint::max(); }
+    void addWaited(TimePoint from, TimePoint to) override;
+    void addBlocked(TimePoint from, TimePoint to) override;
+    bool failWith(const std::exception_ptr &error) override;
     void runOnWorker(int worker) noexcept override;
     bool isWithdrawn() const override { return m_phase == Phase::Withdrawn; }
 
     void start();
     bool begin(TimePoint now, int worker);
-    void runToFinish();
+    Outcome runHandler(Output &output);
     void finish(Outcome outcome, Output &&output);
     void deliver(TimePoint now);
     void deliverProgress();
@@ -54,7 +59,8 @@ private:
 
     bool advance(Phase from, Phase to) { return m_phase.compare_exchange_strong(from, to); }
     Work step(Source source, Callback &&callback);
-    void queueDelivery();
+    Work deliveryStep();
+    TimePoint withoutPauses(TimePoint time) const;
     void beginWaiting(TimePoint now);
     void endWaiting(TimePoint now);
     void publish() const;
@@ -70,8 +76,9 @@ private:
     ProgressCallback m_onProgress;
     Callback m_onCancel;
     std::function<Output(Job &)> m_lastStep; // handed to a worker
-    TimerId m_delay;
+    TimePoint m_lastRan;
     bool m_awaitingReply = false;
+    bool m_abandoned = false;
     bool m_delivered = false;
 
     SpinLock m_lock; // guards the rest

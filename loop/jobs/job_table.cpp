@@ -70,7 +70,8 @@ Refusal JobTable::refuse(JobId id, const Event &event, Refusal refusal)
                                 .asked = now,
                                 .dispatched = now,
                                 .due = now,
-                                .note = explain(refusal, event.key)});
+                                .note = explain(refusal, event.key),
+                                .lengthy = event.lengthy});
     }
     return refusal;
 }
@@ -86,13 +87,13 @@ bool JobTable::cancel(JobId id)
     return job->cancel();
 }
 
-void JobTable::stopAll()
+void JobTable::cancelAll()
 {
+    m_cancellingAll = true;
     // Only this thread changes the table, so it may read it unlocked.
     const std::map<JobId, std::shared_ptr<JobState>> inOrder(m_jobs.begin(), m_jobs.end());
     for (const auto &[id, job] : inOrder)
         job->stopForShutdown();
-    m_pool.join();
 }
 
 void JobTable::forget(JobId id)

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "loop/core/scheduler.h"
+#include "loop/core/spin_lock.h"
 #include "worker_pool.h"
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -30,8 +32,10 @@ public:
                               ProgressCallback &&onProgress);
     /// Any thread.
     bool cancel(JobId id);
-    /// Cancels what it can and waits for the workers. Every job's result is then queued.
-    void stopAll();
+    /// For a shutdown: every job will now end without the help of a timer or a watch.
+    void cancelAll();
+    /// Any thread.
+    bool isCancellingAll() const { return m_cancellingAll; }
     void forget(JobId id);
 
     Scheduler &scheduler() { return m_scheduler; }
@@ -43,6 +47,7 @@ private:
 
     Scheduler &m_scheduler;
     Observer *m_observer;
+    std::atomic<bool> m_cancellingAll = false;
     std::map<std::string, std::shared_ptr<Handlers>> m_handlers;
 
     // Workers read the fields above for every job, so what the loop writes starts a new line.

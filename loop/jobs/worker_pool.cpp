@@ -1,18 +1,9 @@
 #include "worker_pool.h"
 
-#include <loopscope/clock.h>
-
 #include <algorithm>
 #include <stdexcept>
 
 namespace loopscope::detail {
-
-namespace {
-
-// Waking a sleeping thread takes about this long, so one worker lingers before it sleeps.
-constexpr Duration spinTime = std::chrono::microseconds(50);
-
-} // namespace
 
 WorkerPool::WorkerPool(int workers) : m_lengthyVacancies(std::max(1, workers - 1))
 {
@@ -27,22 +18,19 @@ WorkerPool::WorkerPool(int workers) : m_lengthyVacancies(std::max(1, workers - 1
     }
 }
 
-bool WorkerPool::submit(std::shared_ptr<Errand> errand, bool lengthy)
+void WorkerPool::submit(std::shared_ptr<PoolTask> task, bool lengthy)
 {
-    std::unique_lock lock(m_lock);
-    if (m_joining)
-        return false;
+    std::unique_lock lock(m_mutex);
     if (m_brief.size() + m_lengthy.size() > m_sweepAt)
         dropWithdrawn();
-    (lengthy ? m_lengthy : m_brief).push_back({std::move(errand), ++m_submitted});
-    wakeOneIfNeeded(lock);
-    return true;
+    (lengthy ? m_lengthy : m_brief).push_back({std::move(task), ++m_submitted});
+    unlockAndWakeOne(lock);
 }
 
 void WorkerPool::join()
 {
     {
-        const std::scoped_lock lock(m_lock);
+        const std::scoped_lock lock(m_mutex);
         m_joining = true;
     }
     m_wakeUp.notify_all();
@@ -51,23 +39,26 @@ void WorkerPool::join()
 
 void WorkerPool::work(int worker)
 {
-    std::unique_lock lock(m_lock);
+    std::unique_lock lock(m_mutex);
     while (true) {
         std::deque<Entry> *queue = nextQueue();
         if (!queue) {
             if (m_joining)
                 return;
-            awaitWork(lock);
+            ++m_sleeping;
+            m_wakeUp.wait(lock);
+            --m_sleeping;
+            m_waking = false;
             continue;
         }
         const int vacanciesTaken = queue == &m_lengthy ? 1 : 0;
-        std::shared_ptr<Errand> errand = std::move(queue->front().errand);
+        std::shared_ptr<PoolTask> task = std::move(queue->front().task);
         queue->pop_front();
         m_lengthyVacancies -= vacanciesTaken;
-        wakeOneIfNeeded(lock);
+        unlockAndWakeOne(lock);
 
-        errand->runOnWorker(worker);
-        errand.reset();
+        task->runOnWorker(worker);
+        task.reset();
 
         lock.lock();
         m_lengthyVacancies += vacanciesTaken;
@@ -83,30 +74,10 @@ std::deque<WorkerPool::Entry> *WorkerPool::nextQueue()
     return &m_brief;
 }
 
-void WorkerPool::awaitWork(std::unique_lock<SpinLock> &lock)
+// One worker on its way is enough: it wakes the next if it leaves work behind.
+void WorkerPool::unlockAndWakeOne(std::unique_lock<std::mutex> &lock)
 {
-    if (!m_spinning) {
-        m_spinning = true;
-        const std::uint64_t seen = m_submitted;
-        lock.unlock();
-        const TimePoint giveUp = Clock::now() + spinTime;
-        while (m_submitted == seen && Clock::now() < giveUp)
-            std::this_thread::yield();
-        lock.lock();
-        m_spinning = false;
-        if (nextQueue() || m_joining)
-            return;
-    }
-    ++m_sleeping;
-    m_wakeUp.wait(lock);
-    --m_sleeping;
-    m_waking = false;
-}
-
-// Unlocks. One worker on its way is enough: it wakes the next if it leaves work behind.
-void WorkerPool::wakeOneIfNeeded(std::unique_lock<SpinLock> &lock)
-{
-    const bool needed = m_sleeping > 0 && !m_spinning && !m_waking && nextQueue();
+    const bool needed = m_sleeping > 0 && !m_waking && nextQueue();
     m_waking = m_waking || needed;
     lock.unlock();
     if (needed)
@@ -116,7 +87,7 @@ void WorkerPool::wakeOneIfNeeded(std::unique_lock<SpinLock> &lock)
 // Keeps memory bounded while all workers are stuck and jobs keep being queued and cancelled.
 void WorkerPool::dropWithdrawn()
 {
-    const auto isWithdrawn = [](const Entry &entry) { return entry.errand->isWithdrawn(); };
+    const auto isWithdrawn = [](const Entry &entry) { return entry.task->isWithdrawn(); };
     std::erase_if(m_brief, isWithdrawn);
     std::erase_if(m_lengthy, isWithdrawn);
     m_sweepAt = 2 * (m_brief.size() + m_lengthy.size()) + 1024;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include "loop/core/spin_lock.h"
-
-#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -14,7 +11,7 @@
 namespace loopscope::detail {
 
 /// Something for a worker to do.
-class Errand {
+class PoolTask {
 public:
     /// Workers are numbered from 1.
     virtual void runOnWorker(int worker) noexcept = 0;
@@ -22,10 +19,10 @@ public:
     virtual bool isWithdrawn() const = 0;
 
 protected:
-    ~Errand() = default;
+    ~PoolTask() = default;
 };
 
-/// A fixed set of threads that run errands in order, except that lengthy ones leave a worker free.
+/// A fixed set of threads that run tasks in order, except that lengthy ones leave a worker free.
 class WorkerPool {
 public:
     explicit WorkerPool(int workers);
@@ -33,32 +30,29 @@ public:
     WorkerPool &operator=(const WorkerPool &) = delete;
     ~WorkerPool() { join(); }
 
-    /// False once the pool has been joined.
-    bool submit(std::shared_ptr<Errand> errand, bool lengthy);
+    void submit(std::shared_ptr<PoolTask> task, bool lengthy);
     /// Runs what is queued, then ends the threads.
     void join();
 
 private:
     struct Entry {
-        std::shared_ptr<Errand> errand;
+        std::shared_ptr<PoolTask> task;
         std::uint64_t serial;
     };
 
     void work(int worker);
     std::deque<Entry> *nextQueue();
-    void awaitWork(std::unique_lock<SpinLock> &lock);
-    void wakeOneIfNeeded(std::unique_lock<SpinLock> &lock);
+    void unlockAndWakeOne(std::unique_lock<std::mutex> &lock);
     void dropWithdrawn();
 
-    SpinLock m_lock;
-    std::condition_variable_any m_wakeUp;
+    std::mutex m_mutex;
+    std::condition_variable m_wakeUp;
     std::deque<Entry> m_brief;
     std::deque<Entry> m_lengthy;
-    std::atomic<std::uint64_t> m_submitted = 0;
+    std::uint64_t m_submitted = 0;
     std::size_t m_sweepAt = 0;
     int m_lengthyVacancies;
     int m_sleeping = 0;
-    bool m_spinning = false;
     bool m_waking = false;
     bool m_joining = false;
     std::vector<std::jthread> m_threads;

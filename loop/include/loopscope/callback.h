@@ -3,7 +3,6 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -43,7 +42,6 @@ public:
     void operator()() { m_operations->call(m_storage.data()); }
 
 private:
-    using Word [[gnu::may_alias]] = std::uint64_t;
     using Storage = std::array<std::byte, 32>;
 
     struct Operations {
@@ -71,24 +69,20 @@ private:
 
     void takeFrom(Callback &other) noexcept
     {
-        const Operations *operations = m_operations = std::exchange(other.m_operations, nullptr);
-        // Word by word, as captures are written: a wider read would have to wait for those writes.
-        const auto *from = reinterpret_cast<const volatile Word *>(other.m_storage.data());
-        auto *to = reinterpret_cast<Word *>(m_storage.data());
-#pragma GCC unroll 4
-        for (std::size_t word = 0; word < sizeof(Storage) / sizeof(Word); ++word)
-            to[word] = from[word];
-        if (operations && operations->relocate) [[unlikely]]
-            operations->relocate(other.m_storage.data(), m_storage.data());
+        m_operations = std::exchange(other.m_operations, nullptr);
+        if (m_operations && m_operations->relocate)
+            m_operations->relocate(other.m_storage.data(), m_storage.data());
+        else
+            m_storage = other.m_storage;
     }
 
     void destroy() noexcept
     {
-        if (m_operations && m_operations->relocate) [[unlikely]]
+        if (m_operations && m_operations->relocate)
             std::exchange(m_operations, nullptr)->relocate(m_storage.data(), nullptr);
     }
 
-    alignas(Word) Storage m_storage;
+    alignas(void *) Storage m_storage;
     const Operations *m_operations = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include <loopscope/clock.h>
 #include <loopscope/watch.h>
 
+#include <cstdint>
 #include <optional>
 
 namespace loopscope {
@@ -13,6 +14,9 @@ struct Interest {
 
     bool operator==(const Interest &) const = default;
 };
+
+/// A stream that has ended stays ready for ever, so the loop must tell the two apart.
+enum class Readiness : std::uint8_t { NotReady, Ready, Ended };
 
 /// The seam between scheduling and sleeping: the loop decides what runs, a driver waits for it.
 /// A driver serves one loop and must outlive it. Calls come from the loop's thread unless noted.
@@ -51,6 +55,13 @@ public:
     virtual bool wait() = 0;
     /// Whether another loop shares the thread, so that even `Loop::run()` must yield to it.
     virtual bool hasHost() const { return false; }
+
+    // Questions about one descriptor. Unless overridden, they go to Linux.
+
+    virtual bool isOpenDescriptor(int descriptor) const;
+    virtual Readiness readinessOf(int descriptor, Direction direction) const;
+    /// It has been ready for at least this long. Zero if unknown, as for all but TCP sockets.
+    virtual Duration timeReady(int descriptor, Direction direction) const;
 
     /// Called by the loop when it is made, and with null when it is destroyed.
     void setClient(Client *client) { m_client = client; }

@@ -63,9 +63,11 @@ private:
 /// Runs on the loop's thread or on workers, several at once. Throwing fails the job.
 using Handler = std::function<Output(const Event &, Job &)>;
 /// Runs on the loop's thread. Posts, timers and watches that it makes belong to the job: their
-/// time counts as blocked, and their exceptions fail it.
+/// time counts as blocked, and their exceptions fail it. Its repeating timers end with the job, and
+/// if the job fails or is cancelled, so does all the rest.
 using NonBlockingHandler = std::function<void(const Event &, Reply)>;
 using ResultCallback = std::function<void(const Result &)>;
 using ProgressCallback = std::function<void(JobId, Progress)>;
+using OffloadCallback = std::function<void(Outcome)>;
 
 } // namespace loopscope

@@ -43,7 +43,8 @@ public:
     explicit Loop(Driver &driver, const LoopOptions &options = {});
     Loop(const Loop &) = delete;
     Loop &operator=(const Loop &) = delete;
-    /// Calls `shutdown()`. Never destroy a loop from one of its own callbacks.
+    /// Calls `shutdown()`. Never destroy a loop from one of its own callbacks. An exception from a
+    /// callback is dropped here, and the rest still run: to see it, call `shutdown()` first.
     ~Loop();
 
     /// Sets the handler for the `Sync` and `Worker` modes. Jobs already dispatched keep the old
@@ -60,9 +61,18 @@ public:
     /// True means that the result will be `Cancelled` and that the job commits nothing. Any thread.
     bool cancel(JobId job);
 
-    /// Runs `callback` in the next round. Any thread.
+    /// Runs `work` on a worker, and then `onDone` exactly once on the loop's thread: a job without
+    /// a key, a record or a cancel. It counts towards the limit on jobs. The outcome is `Cancelled`
+    /// if a shutdown came before `work` began. If `work` throws, it is `Failed`, and after `onDone`
+    /// the exception leaves `run()` or `turn()`.
+    Admission<> offload(Callback work, OffloadCallback onDone = {});
+
+    /// Runs `callback` in the next round, or from another thread, behind what threads have sent
+    /// before. Any thread.
     Admission<> post(Callback callback);
     /// Runs `callback` once, when `queue` has room. Others may still get there first. Any thread.
+    /// A shutdown runs it too, so that the retry learns of it; if it then waits again, that is
+    /// ignored. After a shutdown it runs inside this call, on the caller's thread.
     void whenRoom(Queue queue, Callback callback);
 
     /// Runs `callback` once, never early. Equal deadlines fire in the order of creation.
@@ -95,8 +105,9 @@ public:
     /// Any thread.
     bool isPaused() const;
 
-    /// Refuses new work, cancels all jobs, joins the workers, delivers every result and accepted
-    /// post, and drops timers and watches. Inside a callback it completes once that has returned.
+    /// Refuses new work, cancels all jobs, delivers every result and accepted post, joins the
+    /// workers, and drops timers and watches. Inside a callback it completes once that has
+    /// returned.
     void shutdown();
 
 private:

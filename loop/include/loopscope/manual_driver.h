@@ -12,6 +12,8 @@ class ManualDriver : public EpollDriver {
 public:
     TimePoint now() const override { return m_now; }
     bool wait() override;
+    /// The kernel's answer would be in real time.
+    Duration timeReady(int /*descriptor*/, Direction /*direction*/) const override { return {}; }
 
     /// Loop's thread.
     void advance(Duration time) { m_now = now() + time; }

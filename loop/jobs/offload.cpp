@@ -1,0 +1,75 @@
+#include "offload.h"
+
+#include <exception>
+
+namespace loopscope::detail {
+
+namespace {
+
+/// The least that a trip to the pool needs: one allocation, and no clock unless somebody watches.
+class Offload final : public PoolTask, public std::enable_shared_from_this<Offload> {
+public:
+    Offload(JobTable &table, Callback &&work, OffloadCallback &&onDone)
+        : m_table(table), m_work(std::move(work)), m_onDone(std::move(onDone))
+    {
+    }
+
+    bool isWithdrawn() const override { return false; }
+
+    void runOnWorker(int worker) noexcept override
+    {
+        if (!m_table.isCancellingAll())
+            runWork(worker);
+        m_table.scheduler().complete(
+            {[self = shared_from_this()] { self->deliver(); }, nullptr, Source::Completion}, [] {});
+    }
+
+private:
+    void runWork(int worker)
+    {
+        Observer *observer = m_table.observer();
+        const TimePoint start = observer ? m_table.scheduler().now() : TimePoint{};
+        try {
+            m_work();
+            m_outcome = Outcome::Succeeded;
+        } catch (...) {
+            m_error = std::current_exception();
+            m_outcome = Outcome::Failed;
+        }
+        if (observer) {
+            const Span span{start, m_table.scheduler().now(), Span::noJob, worker, Source::Pool};
+            observer->callbacksRan({&span, 1});
+        }
+    }
+
+    // Captures die here, on the loop's thread, even if the worker holds the last reference.
+    void deliver()
+    {
+        m_table.scheduler().releaseJob();
+        const Callback work = std::move(m_work);
+        const std::exception_ptr error = std::exchange(m_error, {});
+        if (const OffloadCallback onDone = std::exchange(m_onDone, {}))
+            onDone(m_outcome);
+        if (error)
+            std::rethrow_exception(error);
+    }
+
+    JobTable &m_table;
+    Callback m_work;
+    OffloadCallback m_onDone;
+    Outcome m_outcome = Outcome::Cancelled;
+    std::exception_ptr m_error;
+};
+
+} // namespace
+
+Admission<> offload(JobTable &table, Callback &&work, OffloadCallback &&onDone)
+{
+    const Admission admission = table.scheduler().admitJob();
+    if (admission)
+        table.pool().submit(std::make_shared<Offload>(table, std::move(work), std::move(onDone)),
+                            false);
+    return admission;
+}
+
+} // namespace loopscope::detail
