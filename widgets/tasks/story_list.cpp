@@ -71,6 +71,9 @@ public:
 
     QVariant data(const QModelIndex &index, int role) const override
     {
+        // The view asks about its current item even when it has none.
+        if (!index.isValid() || index.row() >= m_stories.size())
+            return {};
         const Story &story = m_stories.at(index.row());
         switch (role) {
         case Qt::DisplayRole:
@@ -124,7 +127,7 @@ void StoryList::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
         open(currentIndex());
-    else
+    else if (event != QKeySequence::Copy || currentIndex().isValid())
         QListView::keyPressEvent(event);
 }
 
