@@ -11,6 +11,7 @@
 
 namespace loopscope {
 
+/// Time in which the loop was paused or frozen, or the process stopped, counts for neither.
 struct TimeLimits {
     /// The longest that a server may stay silent, from connecting on.
     Duration silence = std::chrono::seconds(20);

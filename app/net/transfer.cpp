@@ -60,6 +60,8 @@ void Transfer::configure(long bufferSize)
     set(CURLOPT_ERRORBUFFER, m_errorText.data());
     set(CURLOPT_WRITEFUNCTION, &Transfer::onData);
     set(CURLOPT_WRITEDATA, this);
+    // libcurl's own limit would run on through a pause. Ours covers connecting too.
+    set(CURLOPT_CONNECTTIMEOUT, 20L * 24 * 60 * 60);
     set(CURLOPT_QUICK_EXIT, 1L); // or a cancel would wait for a name lookup to end
 #if CURL_AT_LEAST_VERSION(8, 20, 0)
     // From this version on, the lookups belong to the multi handle.
@@ -101,27 +103,27 @@ bool Transfer::advance(CURLMcode code, Job &job)
     if (m_bodyBegun)
         job.report(m_progress);
 
+    m_time.check(Clock::now());
     int queued = 0;
     if (const CURLMsg *message = curl_multi_info_read(m_multi.get(), &queued)) {
         conclude(message->data.result);
         return true;
     }
-    const TimePoint now = Clock::now();
     const TimeLimits &limits = m_request.limits;
-    if (limits.total && now >= m_start + *limits.total)
+    if (limits.total && m_time.isOverTotal())
         fail(tr("Stopped after %1 s, the limit on the UI thread. Try it on a worker.")
                  .arg(toSeconds(*limits.total)));
-    if (now >= m_lastHeard + limits.silence)
+    if (m_time.isSilentTooLong())
         fail(tr("The transfer stalled: %1 sent nothing for %2 s.")
                  .arg(host(), QString::number(toSeconds(limits.silence))));
     return false;
 }
 
-TimePoint Transfer::deadline() const
+void Transfer::excuseSilence()
 {
-    const TimeLimits &limits = m_request.limits;
-    return std::min(m_lastHeard + limits.silence,
-                    limits.total ? m_start + *limits.total : TimePoint::max());
+    const TimePoint now = Clock::now();
+    m_time.heard(now);
+    m_time.check(now);
 }
 
 std::size_t Transfer::onData(char *data, std::size_t size, std::size_t count, void *self)
@@ -145,7 +147,7 @@ void Transfer::receive(QByteArrayView data)
     } else {
         m_errorBody += data;
     }
-    m_lastHeard = Clock::now(); // after the write, since a slow disk is not the server's silence
+    m_time.heard(Clock::now()); // after the write, since a slow disk is not the server's silence
 }
 
 void Transfer::beginBody()

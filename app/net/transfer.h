@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exchange.h"
+#include "time_keeper.h"
 
 #include <QCoreApplication>
 
@@ -30,10 +31,9 @@ public:
     /// Call after each time libcurl has worked, and at `deadline()`. Reports progress.
     /// True once the receiver has the whole body; throws `Failure` if it never will.
     bool advance(CURLMcode code, Job &job);
-    /// When a time limit will pass if nothing arrives.
-    TimePoint deadline() const;
+    TimePoint deadline() const { return m_time.nextCheck(); }
     /// The server has sent something that we are not ready to read.
-    void excuseSilence() { m_lastHeard = Clock::now(); }
+    void excuseSilence();
 
 private:
     static std::size_t onData(char *data, std::size_t size, std::size_t count, void *self);
@@ -54,8 +54,7 @@ private:
     std::array<char, CURL_ERROR_SIZE> m_errorText{};
     std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> m_multi;
     std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> m_easy;
-    const TimePoint m_start = Clock::now();
-    TimePoint m_lastHeard = m_start;
+    TimeKeeper m_time{m_request.limits, Clock::now()};
     bool m_bodyBegun = false;
     Progress m_progress;
     QByteArray m_errorBody;

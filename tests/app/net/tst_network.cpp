@@ -141,7 +141,7 @@ private slots:
     void aSlowDiskHoldsUpTheServerAndNotTheLoop()
     {
         if (mode() != Mode::NonBlocking)
-            return; // the others block their own thread
+            QSKIP("the other modes block their own thread");
         const auto disk = std::make_shared<StuckDisk>();
         const Exchange exchange{{.url = server().serve({.generatedSize = 100'000'000})}, disk};
         std::optional<Result> result;
@@ -160,6 +160,48 @@ private slots:
         runUntil([&] { return result.has_value(); });
         QVERIFY(buffered < 20'000'000);
         QCOMPARE(result.value_or(Result()).output.text, "100000000");
+    }
+
+    void pausedOrFrozenTimeIsNotTheServersSilence()
+    {
+        if (mode() != Mode::NonBlocking)
+            QSKIP("the other modes listen all the while");
+        // The server needs no time at all, and the loop is away for longer than both limits.
+        const QString url = server().serve({.body = "data"});
+        for (const int steps : {1, 2, 3}) {
+            std::optional<Result> result;
+            Session session;
+            session.loop().pause();
+            session.loop().dispatch(
+                eventFor({"download", url, mode(), {}, path()}, {.silence = 2s, .total = 2s}),
+                [&](const Result &ended) { result = ended; });
+            for (int step = 0; step < steps; ++step) {
+                session.loop().step();
+                QTest::qWait(20);
+            }
+            steps == 2 ? QTest::qSleep(2100) : QTest::qWait(2100);
+            session.loop().resume();
+            runUntil([&] { return result.has_value(); });
+            QCOMPARE(result.value_or(Result()).error, "");
+        }
+    }
+
+    void aServerHasItsFullTimeAfterAPause()
+    {
+        if (mode() != Mode::NonBlocking)
+            QSKIP("the other modes listen all the while");
+        std::optional<TimePoint> failedAt;
+        Session session;
+        session.loop().dispatch(
+            eventFor({"news", server().serve({.delay = 600s}), mode()}, {.silence = 1s}),
+            [&](const Result &) { failedAt = Clock::now(); });
+        AWAIT(server().requests().size() == 1);
+        session.loop().pause();
+        QTest::qWait(1200);
+        const TimePoint resumedAt = Clock::now();
+        session.loop().resume();
+        runUntil([&] { return failedAt.has_value(); });
+        QVERIFY(failedAt.value_or(resumedAt) - resumedAt >= 250ms);
     }
 
     void anUnknownHostIsNamed()
@@ -189,7 +231,7 @@ private slots:
     void norDoesQuitting()
     {
         if (mode() == Mode::Sync)
-            return; // a frozen thread cannot quit
+            QSKIP("a frozen thread cannot quit");
         lookupsAreHeld = true;
         std::optional<Outcome> outcome;
         {

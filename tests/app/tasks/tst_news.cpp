@@ -127,7 +127,7 @@ private slots:
     void twoHundredRequestsAreUnderWayAtOnce()
     {
         if (mode() != Mode::NonBlocking)
-            return; // the others hold a thread each
+            QSKIP("the other modes hold a thread for each request");
         const QString url =
             server().serve({.claimedLength = 10, .ending = HttpReply::Ending::Hang});
         const QString good = server().serve({.body = oneStory, .delay = 200ms}, "/good");
