@@ -1,5 +1,7 @@
-add_executable(example_echo echo.cpp)
-target_link_libraries(example_echo PRIVATE loopscope::loop)
+foreach(name echo echo_server non_blocking)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE loopscope::loop)
+endforeach()
 
 add_executable(example_inside_qt inside_qt.cpp)
 target_link_libraries(example_inside_qt PRIVATE loopscope::qt)
