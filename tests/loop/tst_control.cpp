@@ -166,6 +166,39 @@ private slots:
         QCOMPARE(loop().after(0ms, [] {}).refusal(), Refusal::ShuttingDown);
     }
 
+    void shutdownEndsOffloadedWorkExactlyOnce()
+    {
+        configure({.workers = 1});
+        std::latch started(1);
+        std::latch release(1);
+        const auto ended = [this](Outcome outcome) { order += outcomeName(outcome); };
+        loop().offload(
+            [&] {
+                started.count_down();
+                release.wait();
+            },
+            ended);
+        loop().offload(note('!'), ended);
+        started.wait();
+        loop().post([&] { release.count_down(); }); // a worker may wait for an accepted post
+        loop().shutdown();
+        QCOMPARE(order, "succeededcancelled");
+        QCOMPARE(loop().offload(note('!')).refusal(), Refusal::ShuttingDown);
+    }
+
+    void anExceptionLeavesShutdownButNotTheDestructor()
+    {
+        for (const char mark : {'a', 'b', 'c'}) {
+            loop().post([] { throw std::runtime_error("nobody's job"); });
+            loop().post(note(mark));
+        }
+        submit({"echo", "", Mode::Worker});
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, loop().shutdown());
+        configure({});
+        QCOMPARE(order, "abc");
+        QCOMPARE(results.size(), 1U);
+    }
+
     void shutdownInsideACallbackEndsRun()
     {
         submit({.key = "echo", .delay = 1h});

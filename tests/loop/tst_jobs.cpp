@@ -188,6 +188,52 @@ private slots:
         QCOMPARE(before, 1U);
     }
 
+    void soDoTheirEndingsOnAWorker()
+    {
+        std::latch release(1);
+        loop().onNonBlocking("hold", [&](const Event &, Reply reply) {
+            reply.finishOnWorker([&](Job &) {
+                release.wait();
+                return "";
+            });
+        });
+        for (int count = 0; count < 8; ++count)
+            submit({.key = "hold", .lengthy = true});
+        resultOf({"echo", "", Mode::Worker});
+        const std::size_t before = results.size();
+        release.count_down();
+        runUntil([this] { return results.size() == 9; });
+        QCOMPARE(before, 1U);
+    }
+
+    void offloadedWorkRunsOnAWorkerAndEndsOnTheLoop()
+    {
+        configure({.limits = {.jobs = 1}});
+        const auto held = std::make_shared<int>();
+        std::thread::id worked;
+        std::thread::id ended;
+        QVERIFY(loop().offload([&, held] { worked = std::this_thread::get_id(); },
+                               [&, held](Outcome outcome) {
+                                   ended = std::this_thread::get_id();
+                                   order = outcomeName(outcome);
+                               }));
+        QCOMPARE(loop().offload(note('!')).refusal(), Refusal::QueueFull);
+        runUntil([this] { return !order.empty(); });
+        QCOMPARE(order, "succeeded");
+        QCOMPARE(ended, std::this_thread::get_id());
+        QVERIFY(worked != ended && worked != std::thread::id());
+        QCOMPARE(held.use_count(), 1);
+        QVERIFY(loop().offload([] {}));
+    }
+
+    void anExceptionFromOffloadedWorkLeavesRun()
+    {
+        loop().offload([] { throw std::runtime_error("broken"); },
+                       [this](Outcome outcome) { order = outcomeName(outcome); });
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, loop().run());
+        QCOMPARE(order, "failed");
+    }
+
     void aHundredThousandWorkerJobsGiveAsManyResults()
     {
         constexpr std::size_t count = 100'000;

@@ -1,5 +1,10 @@
 #include "tests/support/contract_test.h"
+#include "tests/support/pipe.h"
 
+#include <loopscope/manual_driver.h>
+
+#include <latch>
+#include <optional>
 #include <semaphore>
 #include <thread>
 
@@ -60,6 +65,91 @@ private slots:
             }
         });
         runUntil([&] { return seen.size() == 500; });
+        QVERIFY(std::ranges::is_sorted(seen));
+    }
+
+    void aShutdownWakesAWorkerThatWaitsForRoom()
+    {
+        // It may begin to wait before the shutdown does, or while that is waiting for it.
+        for (const bool early : {true, false}) {
+            configure({.limits = {.posts = 0}});
+            std::latch started(1);
+            std::binary_semaphore room(0);
+            std::optional<Refusal> retry;
+            std::vector<std::thread::id> calledOn;
+            loop().on("produce", [&](const Event &, Job &job) {
+                if (!early) {
+                    started.count_down();
+                    while (!job.stopToken().stop_requested())
+                        std::this_thread::yield();
+                    std::this_thread::sleep_for(5ms);
+                }
+                loop().whenRoom(Queue::Posts, [&] {
+                    calledOn.push_back(std::this_thread::get_id());
+                    room.release();
+                });
+                if (early)
+                    started.count_down();
+                room.acquire();
+                retry = loop().post([] {}).refusal();
+                return "";
+            });
+            submit({"produce", "", Mode::Worker});
+            settle();
+            started.wait();
+            loop().shutdown();
+            QVERIFY(retry == Refusal::ShuttingDown);
+            QVERIFY(calledOn == std::vector{std::this_thread::get_id()});
+        }
+    }
+
+    void aWaiterThatAlwaysWaitsAgainIsToldOnce()
+    {
+        configure({.limits = {.jobs = 0}});
+        std::function<void()> retry = [&] {
+            order += loop().dispatch({"echo"}).refusal() == Refusal::ShuttingDown ? 's' : '?';
+            loop().whenRoom(Queue::Jobs, retry);
+        };
+        loop().whenRoom(Queue::Jobs, retry);
+        loop().shutdown();
+        QCOMPARE(order, "s");
+        loop().whenRoom(Queue::Jobs, retry); // nobody is left waiting afterwards either
+        QCOMPARE(order, "ss");
+    }
+
+    void aFloodFromAThreadStarvesNeitherTimersNorDescriptors()
+    {
+        constexpr int count = 40'000;
+        ManualDriver driver;
+        Loop flooded(driver);
+        const Pipe pipe;
+        TimePoint fired;
+        TimePoint written;
+        TimePoint read;
+        const TimePoint due = driver.now() + 50ms;
+        flooded.after(50ms, [&] { fired = driver.now(); });
+        const Watch watch = flooded.watch(pipe.reader(), Direction::Read, [&] {
+            pipe.read();
+            read = driver.now();
+        });
+
+        std::vector<int> seen;
+        const auto take = [&](int number) {
+            seen.push_back(number);
+            driver.advance(5us);
+            if (number == 1000 && pipe.write("x"))
+                written = driver.now();
+        };
+        std::jthread([&] {
+            for (int number = 0; number < count; ++number)
+                flooded.post([&take, number] { take(number); });
+            flooded.post([&] { flooded.stop(); });
+        }).join();
+        flooded.run();
+
+        QVERIFY(fired >= due && fired < due + 1ms);
+        QVERIFY(read >= written && read < written + 1ms && written != TimePoint{});
+        QCOMPARE(seen.size(), count);
         QVERIFY(std::ranges::is_sorted(seen));
     }
 };

@@ -2,13 +2,13 @@
 
 #include "tests/support/compare.h"
 #include "tests/support/pipe.h"
+#include "tests/support/tcp.h"
 
 #include <loopscope/loop.h>
 #include <loopscope/manual_driver.h>
 #include <loopscope/observer.h>
 #include <loopscope/qt_driver.h>
 
-#include <netinet/in.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -96,34 +96,17 @@ template <class DriverType = ManualDriver> struct Observed {
 
 /// Both ends of a connection on loopback.
 struct Tcp {
-    Tcp()
-    {
-        sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
-        auto *generic = reinterpret_cast<sockaddr *>(&address);
-        socklen_t size = sizeof address;
-        if (listener < 0 || client < 0 || ::bind(listener, generic, size) < 0 ||
-            ::listen(listener, 1) < 0 || ::getsockname(listener, generic, &size) < 0 ||
-            ::connect(client, generic, size) < 0)
-            throw std::system_error(errno, std::generic_category(), "cannot connect");
-        server = ::accept(listener, nullptr, nullptr);
-    }
-    Tcp(const Tcp &) = delete;
-    Tcp &operator=(const Tcp &) = delete;
-    ~Tcp()
-    {
-        for (const int descriptor : {listener, client, server})
-            ::close(descriptor);
-    }
-
     bool awaitReadable() const
     {
         pollfd polled{client, POLLIN, 0};
         return ::poll(&polled, 1, patience) == 1;
     }
 
-    int listener = ::socket(AF_INET, SOCK_STREAM, 0);
-    int client = ::socket(AF_INET, SOCK_STREAM, 0);
-    int server = -1;
+    TcpSocket listener = TcpSocket::listen();
+    TcpSocket clientEnd = TcpSocket::connect(listener.port());
+    TcpSocket serverEnd = listener.accept();
+    int client = clientEnd.descriptor();
+    int server = serverEnd.descriptor();
 };
 
 constexpr Duration kernelTick = 10ms;
@@ -330,6 +313,27 @@ private slots:
         on.settle();
         QCOMPARE(on.result.waited, Duration(2s));
         QCOMPARE(on.result.blocked, Duration(200ms));
+    }
+
+    void blockingAfterTheReplyIsNoWait()
+    {
+        Observed on;
+        on.start([&] {
+            on.answer();
+            on.driver.advance(1s);
+        });
+        on.settle();
+        QCOMPARE(on.result.blocked, Duration(1s));
+        QCOMPARE(on.result.waited, Duration());
+    }
+
+    void offloadedWorkIsSeenOnItsWorker()
+    {
+        Observed on;
+        on.loop.offload([] {}, [&](Outcome) { on.loop.stop(); });
+        on.loop.run();
+        QVERIFY(on.notes.firstSpan(Source::Pool).worker > 0);
+        QVERIFY(on.notes.jobs.empty());
     }
 
     void aLateTimerIsAWaitUnlessTheJobWaitsForData()

@@ -1,5 +1,10 @@
 #include "tests/support/contract_test.h"
 
+#include <loopscope/manual_driver.h>
+
+#include <random>
+#include <set>
+
 using namespace loopscope;
 
 class Timers : public ContractTest {
@@ -27,6 +32,30 @@ private slots:
             loop().after(3ms, note(mark));
         runUntil([this] { return order.size() == 8; });
         QCOMPARE(order, "abcdefgh");
+    }
+
+    // The model test holds six timers at most, which makes too shallow a heap.
+    void thousandsKeepTheirOrderThroughCancels()
+    {
+        ManualDriver driver;
+        Loop manual(driver);
+        std::mt19937 random(1);
+        std::vector<TimerId> ids;
+        std::vector<Duration> delays;
+        std::set<std::pair<Duration, std::size_t>> expected;
+        std::vector<std::pair<Duration, std::size_t>> fired;
+        for (std::size_t index = 0; index < 5000; ++index) {
+            const Duration delay = delays.emplace_back(random() % 300 * 1ms);
+            ids.push_back(
+                manual.after(delay, [&fired, delay, index] { fired.emplace_back(delay, index); })
+                    .id());
+            expected.emplace(delay, index);
+            const std::size_t victim = random() % ids.size();
+            QCOMPARE(manual.cancel(ids[victim]), expected.erase({delays[victim], victim}) == 1);
+        }
+        manual.after(1s, [&] { manual.stop(); });
+        manual.run();
+        QVERIFY(fired.size() > 1000 && std::ranges::equal(fired, expected));
     }
 
     void untimedWorkGoesFirst()

@@ -3,9 +3,32 @@
 
 #include <QTemporaryFile>
 
+#include <map>
 #include <thread>
 
 using namespace loopscope;
+
+/// Somebody's own driver, with only what release 1.0 asked for. It calls everything doubtful.
+class GuessingDriver : public Driver {
+public:
+    void wake() override {}
+    void setDeadline(std::optional<TimePoint> /*deadline*/) override {}
+    void setInterest(int descriptor, Interest interest) override
+    {
+        m_interests[descriptor] = interest;
+    }
+    bool wait() override
+    {
+        for (const auto &[descriptor, interest] : m_interests) {
+            if (interest.read)
+                client()->descriptorReady(descriptor, Direction::Read, true);
+        }
+        return true;
+    }
+
+private:
+    std::map<int, Interest> m_interests;
+};
 
 class Watches : public ContractTest {
     Q_OBJECT
@@ -129,6 +152,25 @@ private slots:
         const Pipe pipe;
         const Watch watch = loop().watch(pipe.reader(), Direction::Read, [] {});
         configure({});
+        QVERIFY(!watch.isActive());
+    }
+
+    void aDriverOfOnesOwnNeedsNoQuestionsAnswered()
+    {
+        GuessingDriver driver;
+        Loop own(driver);
+        Pipe pipe;
+        const Watch watch = own.watch(pipe.reader(), Direction::Read, [&] {
+            order += pipe.read(1) + '.';
+            if (order.ends_with(".."))
+                own.stop();
+        });
+        own.after(1ms, [&] {
+            pipe.write("ab");
+            pipe.closeWriter();
+        });
+        own.run();
+        QCOMPARE(order, "a.b..");
         QVERIFY(!watch.isActive());
     }
 
