@@ -28,8 +28,7 @@ QString excerpt(const QString &source, const QString &marker)
 
 Lesson withCode(Lesson lesson, const QString &sourceFile)
 {
-    const QString source =
-        QString::fromUtf8(readFileStart(":/lessons/" + sourceFile, 1L << 20).bytes);
+    const QString source = QString::fromUtf8(readResource(":/lessons/" + sourceFile));
     lesson.text.code = {excerpt(source, "problem"), excerpt(source, "fix")};
     return lesson;
 }

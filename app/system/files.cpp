@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QStringDecoder>
+#include <QTextBoundaryFinder>
 
 namespace loopscope {
 
@@ -17,9 +18,29 @@ struct Files {
 
 } // namespace
 
+QString localPath(const QString &path)
+{
+    QString local = path.startsWith(u':') ? "./" + path : path;
+    // Each byte that was not UTF-8 has become U+FFFD, though a name may really hold one.
+    if (const qsizetype lost = local.lastIndexOf(QChar::ReplacementCharacter);
+        lost >= 0 && !QFileInfo::exists(local.left(local.indexOf(u'/', lost))))
+        throw Failure(Files::tr("Cannot use %1: its name is not valid UTF-8. Rename it, or make a "
+                                "symbolic link to it.")
+                          .arg(path));
+    return local;
+}
+
+QByteArray readResource(const QString &path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw Failure(Files::tr("Cannot read %1: %2.").arg(path, file.errorString()));
+    return file.readAll();
+}
+
 void requireRegularOrAbsent(const QString &path)
 {
-    const QFileInfo info(path);
+    const QFileInfo info(localPath(path));
     if (info.isDir())
         throw Failure(Files::tr("%1 is a folder, not a file.").arg(path));
     if (info.exists() && !info.isFile())
@@ -29,7 +50,7 @@ void requireRegularOrAbsent(const QString &path)
 FileStart readFileStart(const QString &path, qint64 limit)
 {
     requireRegularOrAbsent(path);
-    QFile file(path);
+    QFile file(localPath(path));
     FileStart start;
     if (file.open(QIODevice::ReadOnly)) {
         start.size = file.size();
@@ -56,6 +77,29 @@ std::optional<QString> decodeText(const QByteArray &bytes, bool cut)
     if (decoder.hasError() || halfAUnit || !text.isValidUtf16() || text.contains(u'\0'))
         return std::nullopt;
     return text;
+}
+
+std::optional<QString> decodeCharset(const QByteArray &bytes, const QByteArray &charset)
+{
+    QStringDecoder decoder(charset.constData(), QStringDecoder::Flag::Stateless);
+    if (charset.isEmpty() || !decoder.isValid())
+        return std::nullopt;
+    QString text = decoder(bytes);
+    return decoder.hasError() ? std::nullopt : std::optional(text);
+}
+
+QString cutText(QStringView text, qsizetype length)
+{
+    if (text.size() <= length)
+        return text.toString();
+    // Whether the cut is a boundary depends on the one code point after it.
+    QTextBoundaryFinder characters(QTextBoundaryFinder::Grapheme, text.left(length + 2));
+    characters.setPosition(length);
+    const qsizetype end = characters.isAtBoundary() ? length : characters.toPreviousBoundary();
+    // An endless heap of accents has to be cut somewhere.
+    return text
+        .first(end > 0 ? end : length - (length > 0 && text[length].isLowSurrogate() ? 1 : 0))
+        .toString();
 }
 
 } // namespace loopscope

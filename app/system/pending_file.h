@@ -1,9 +1,8 @@
 #pragma once
 
 #include <QCoreApplication>
-#include <QFileDevice>
 
-#include <memory>
+#include <cstdint>
 
 namespace loopscope {
 
@@ -15,6 +14,9 @@ class PendingFile {
 public:
     /// `output` is a file to make or replace, or a folder in which to take a free name.
     explicit PendingFile(const QString &output);
+    PendingFile(const PendingFile &) = delete;
+    PendingFile &operator=(const PendingFile &) = delete;
+    ~PendingFile();
 
     void requireRoomFor(std::uint64_t size) const;
     void write(QByteArrayView data);
@@ -22,15 +24,24 @@ public:
     /// Waits until the data is on the disk.
     void sync();
     /// Gives the file its name, and returns its path. `name` counts only if the output is a folder.
+    /// If it cannot have that name it keeps a temporary one, which the failure tells.
     QString publish(const QString &name = {});
 
 private:
+    QString freshTemporaryPath() const;
+    void openTemporary();
+    void giveTemporaryName();
+    void keepPermissions() const;
     [[noreturn]] void fail(const QString &cause) const;
 
-    QString m_output;
-    std::unique_ptr<QFileDevice> m_file;
+    QString m_output; // as messages show it
+    QString m_folder;
+    QString m_target;    // empty if the output is a folder
+    QString m_temporary; // empty while the file has no name
+    int m_descriptor = -1;
     std::uint64_t m_size = 0;
     std::uint64_t m_flushing = 0;
+    std::uint64_t m_synced = 0;
 };
 
 } // namespace loopscope

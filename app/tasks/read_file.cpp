@@ -4,7 +4,6 @@
 #include "task.h"
 
 #include <QCoreApplication>
-#include <QFileInfo>
 
 namespace loopscope::tasks {
 
@@ -20,8 +19,9 @@ class ReadFile {
 public:
     static Output run(const TaskInput &input, Job & /*job*/)
     {
-        const QString path = input.target.isEmpty() ? ":/hello.txt" : input.target;
-        const FileStart file = readFileStart(path, maxPreviewBytes);
+        const QString path = input.target.isEmpty() ? "hello.txt" : input.target;
+        const FileStart file = input.target.isEmpty() ? FileStart{readResource(":/" + path)}
+                                                      : readFileStart(path, maxPreviewBytes);
         std::optional<QString> text = decodeText(file.bytes, !file.whole);
         if (!text)
             throw Failure(
@@ -38,7 +38,7 @@ public:
             preview += "\n[" + size + "]\n";
         }
         // The log gets only a summary, since a file may hold anything.
-        const QString summary = QFileInfo(path).fileName() + ": " + size;
+        const QString summary = path.section(u'/', -1) + ": " + size;
         return {summary.toStdString(), TaskResult{.text = preview, .isCut = preview != *text}};
     }
 
@@ -48,8 +48,7 @@ private:
         QString result;
         for (const QStringView line : QStringView(text).tokenize(u'\n')) {
             if (line.size() > maxLineLength) {
-                result +=
-                    line.first(maxLineLength - (line[maxLineLength].isLowSurrogate() ? 1 : 0));
+                result += cutText(line, maxLineLength);
                 result += tr(" [line cut at %1 characters]").arg(maxLineLength);
             } else {
                 result += line;
@@ -64,8 +63,10 @@ private:
 
 Task readFile()
 {
-    return {.info = {"file", ReadFile::tr("Read file"),
-                     ReadFile::tr("Reads the text file named below")},
+    return {.info = {.name = "file",
+                     .label = ReadFile::tr("Read file"),
+                     .hint = ReadFile::tr("Reads the text file named below"),
+                     .needs = TaskInfo::Needs::File},
             .key = "read-file",
             .run = &ReadFile::run};
 }

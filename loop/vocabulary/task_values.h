@@ -11,10 +11,19 @@
 
 namespace loopscope {
 
+/// All that a front end needs to offer a task. None goes by a task's name.
 struct TaskInfo {
+    /// Which of the window's fields give the request's target.
+    enum class Needs : std::uint8_t { Nothing, File, Feed, Url };
+    /// A task that gives a file takes an output path, and each of its jobs gets a progress row.
+    enum class Gives : std::uint8_t { Text, Stories, File };
+
     QString name; ///< As on the command line.
     QString label;
     QString hint;
+    Needs needs = Needs::Nothing;
+    Gives gives = Gives::Text;
+    QString shortcut{}; ///< If empty, Ctrl and the next free digit.
 };
 
 struct TaskRequest {
@@ -30,7 +39,7 @@ struct TaskRequest {
 struct Story {
     QString title{};
     QString byline{};
-    QUrl url{};
+    QUrl url{};       ///< Empty if the feed gave no http or https link.
     QDateTime date{}; ///< Invalid if the feed's was missing or malformed.
 
     QString headline() const { return byline.isEmpty() ? title : title + " - " + byline; }
@@ -41,6 +50,8 @@ struct TaskResult {
     QString text{};
     bool isCut = false; ///< The text itself says where.
     QList<Story> stories{};
+    qsizetype leftOut = 0; ///< Items of the feed that are not among the stories.
+    QString notice{};      ///< Says how many those are, and why.
     QString attribution{};
     QString path{}; ///< Of a saved file.
 };

@@ -47,6 +47,20 @@ private slots:
         QCOMPARE(taskResultOf(read("text", "мой файл 文件 %20.txt")).text, "text");
     }
 
+    void aNameMayStartWithAColon()
+    {
+        writeFile(":a", "text");
+        QCOMPARE(run({"run", "file", ":a", "--mode", modeName(mode())}).output, "text\n");
+        VERIFY_HAS(perform("file", ":/hello.txt").error, "No such file");
+    }
+
+    void aNameThatIsNotUtf8IsNamedAsTheCause()
+    {
+        const QString asQtSeesIt = path(QFile::decodeName("caf\xe9.txt"));
+        VERIFY_HAS(perform("file", asQtSeesIt).error, "its name is not valid UTF-8");
+        QCOMPARE(taskResultOf(read("text", "really \xef\xbf\xbd.txt")).text, "text");
+    }
+
     void otherBytesAreNeverGarbled()
     {
         for (const QByteArray &bytes :
