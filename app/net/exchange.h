@@ -31,6 +31,7 @@ struct HttpHead {
     QUrl url; ///< After redirects.
     std::optional<std::uint64_t> length;
     QByteArray contentDisposition;
+    QByteArray charset; ///< From the Content-Type.
 };
 
 /// Takes the body of a successful reply. Throwing fails the job; being destroyed before `finish()`

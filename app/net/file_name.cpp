@@ -1,5 +1,8 @@
 #include "file_name.h"
 
+#include "app/system/files.h"
+#include "header_parameters.h"
+
 #include <QRegularExpression>
 
 namespace loopscope {
@@ -14,17 +17,17 @@ constexpr qsizetype maxSuffixLength = 12;
 
 QString suggestedFileName(const QUrl &url, const QByteArray &contentDisposition)
 {
-    constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
-    static const QRegularExpression encoded(R"(\bfilename\*\s*=\s*"?utf-8'[^']*'([^;"\s]+))",
-                                            anyCase);
-    static const QRegularExpression plain(
-        R"re(\bfilename\s*=\s*(?|"((?:[^"\\]|\\.)+)"|([^;"]+)))re", anyCase);
-
-    const QString header = QString::fromUtf8(contentDisposition);
-    if (const QRegularExpressionMatch match = encoded.match(header); match.hasMatch())
-        return QUrl::fromPercentEncoding(match.captured(1).toUtf8());
-    if (const QRegularExpressionMatch match = plain.match(header); match.hasMatch())
-        return match.captured(1);
+    // RFC 6266 prefers filename*=charset'language'percent-encoded.
+    if (const QByteArrayList parts = headerParameter(contentDisposition, "filename*").split('\'');
+        parts.size() >= 3) {
+        const QByteArray bytes = QByteArray::fromPercentEncoding(parts.sliced(2).join('\''));
+        if (const std::optional<QString> name = decodeCharset(bytes, parts.first());
+            name && !name->isEmpty())
+            return *name;
+    }
+    // The plain one is Latin-1 by the standard, and UTF-8 from most servers.
+    if (const QByteArray name = headerParameter(contentDisposition, "filename"); !name.isEmpty())
+        return name.isValidUtf8() ? QString::fromUtf8(name) : QString::fromLatin1(name);
     return url.fileName();
 }
 
@@ -32,17 +35,21 @@ QString safeFileName(const QString &suggestion)
 {
     static const QRegularExpression folders(R"(^.*[/\\])",
                                             QRegularExpression::DotMatchesEverythingOption);
-    static const QRegularExpression unfit(R"([\p{C}<>:"|?*])");
+    // U+FFFD stands for bytes that were not UTF-8.
+    static const QRegularExpression unfit(R"([\p{C}\x{FFFD}<>:"|?*])");
     static const QRegularExpression padding(R"(^[.\s-]+|[.\s]+$)");
-    QString name = suggestion.right(4096).remove(folders).replace(unfit, "_").remove(padding);
+    QString name = suggestion.right(4096);
+    if (!name.isEmpty() && name.front().isLowSurrogate())
+        name.remove(0, 1);
+    name.remove(folders).replace(unfit, "_").remove(padding);
 
     const qsizetype dot = name.lastIndexOf(u'.');
     const QString suffix =
         dot >= 0 && name.size() - dot <= maxSuffixLength ? name.sliced(dot) : QString();
     name.chop(suffix.size());
-    name.truncate(maxNameBytes);
-    while (!name.isValidUtf16() || (name + suffix).toUtf8().size() > maxNameBytes)
-        name.chop(1);
+    name = cutText(name, maxNameBytes);
+    while ((name + suffix).toUtf8().size() > maxNameBytes)
+        name = cutText(name, name.size() - 1);
     return (name.isEmpty() ? "download" : name) + suffix;
 }
 

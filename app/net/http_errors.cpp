@@ -1,7 +1,7 @@
 #include "http_errors.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
-#include <QJsonObject>
 
 namespace loopscope {
 
@@ -11,16 +11,36 @@ namespace {
 QString explanationIn(const QByteArray &body)
 {
     const QJsonDocument json = QJsonDocument::fromJson(body);
-    for (const QJsonValue &value :
-         {json["fault"]["faultstring"], json["message"], json["error"]["message"], json["error"]}) {
-        if (value.isString())
-            return value.toString().simplified();
-    }
+    if (json.isObject())
+        return HttpErrors::reasonIn(json.object());
     const bool plain = json.isNull() && body.isValidUtf8() && !body.trimmed().startsWith('<');
     return plain ? QString::fromUtf8(body).simplified() : QString();
 }
 
 } // namespace
+
+QString HttpErrors::reasonIn(const QJsonObject &json)
+{
+    for (const QJsonValue &value :
+         {json["fault"]["faultstring"], json["message"], json["error"]["message"], json["error"],
+          json["errors"][0]["message"], json["errors"][0], json["errors"], json["reason"]}) {
+        if (QString reason = value.toString().simplified(); !reason.isEmpty())
+            return reason;
+    }
+    return {};
+}
+
+QString HttpErrors::forProxy(const QString &proxy, long status, const QString &detail)
+{
+    if (status == 407)
+        return tr("The proxy %1 wants a user name and password, or did not accept them (HTTP 407).")
+            .arg(proxy);
+    if (status != 0)
+        return tr("The proxy %1 refused to pass the request on (HTTP %2).")
+            .arg(proxy, QString::number(status));
+    return tr("Could not use the proxy %1: %2. Check the proxy variables, such as https_proxy.")
+        .arg(proxy, detail);
+}
 
 QString HttpErrors::forStatus(const QString &host, long status, const QByteArray &body,
                               bool hasLocation)
@@ -67,6 +87,8 @@ QString HttpErrors::forCode(const QString &host, CURLcode code, const QString &d
         return tr("%1 answered or redirected with something other than http or https.").arg(host);
     case CURLE_PEER_FAILED_VERIFICATION:
         return tr("The certificate of %1 cannot be trusted: %2.").arg(host, detail);
+    case CURLE_SSL_CACERT_BADFILE:
+        return tr("Cannot read the certificates to trust: %1.").arg(detail);
     case CURLE_BAD_CONTENT_ENCODING:
         return tr("The compressed reply from %1 cannot be unpacked: %2.").arg(host, detail);
     default:

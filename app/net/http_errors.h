@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCoreApplication>
+#include <QJsonObject>
 #include <QString>
 
 #include <curl/curl.h>
@@ -17,6 +18,10 @@ public:
     static QString forStatus(const QString &host, long status, const QByteArray &body,
                              bool hasLocation);
     static QString forCode(const QString &host, CURLcode code, const QString &detail);
+    /// The proxy answered with `status` itself, or else could not be reached.
+    static QString forProxy(const QString &proxy, long status, const QString &detail);
+    /// The server's own words for an error, in any of the usual places. Empty if there are none.
+    static QString reasonIn(const QJsonObject &json);
 };
 
 } // namespace loopscope

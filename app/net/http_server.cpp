@@ -23,6 +23,7 @@ constexpr qsizetype maxHeadSize = 64L * 1024;
 constexpr qint64 chunkSize = 512L * 1024;
 constexpr qint64 patternPeriod = 251;
 constexpr auto paceInterval = 20ms;
+constexpr auto acceptRetryInterval = 50ms;
 
 QByteArrayView generated(qint64 offset, qint64 size)
 {
@@ -142,6 +143,10 @@ HttpServer::HttpServer(Route route) : m_route(std::move(route))
     QObject::connect(server, &QTcpServer::newConnection, server, [this, server] {
         while (QTcpSocket *socket = server->nextPendingConnection())
             new Connection(socket, m_route);
+    });
+    // Qt stops accepting when descriptors run out, and would never start again.
+    QObject::connect(server, &QTcpServer::acceptError, server, [server] {
+        QTimer::singleShot(acceptRetryInterval, server, &QTcpServer::resumeAccepting);
     });
     server->moveToThread(&m_thread);
     m_thread.setObjectName("http server");

@@ -1,8 +1,19 @@
 #include "transfer.h"
 
 #include "app/system/failure.h"
+#include "app/system/files.h"
+#include "app/system/process.h"
+#include "curl_options.h"
+#include "header_parameters.h"
 #include "http_errors.h"
+#include "proxy.h"
 #include "url.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <cstring>
 
 namespace loopscope {
 
@@ -10,6 +21,12 @@ namespace {
 
 constexpr qsizetype maxErrorBody = 16L * 1024;
 constexpr qsizetype maxMessageLength = 500;
+constexpr Duration noticeableAbsence = std::chrono::seconds(1);
+
+QString authorityOf(const QUrl &url)
+{
+    return url.adjusted(QUrl::RemoveUserInfo).authority();
+}
 
 double toSeconds(Duration time)
 {
@@ -34,6 +51,8 @@ Transfer::Transfer(const Exchange &exchange, long bufferSize)
     : m_request(exchange.request), m_receiver(*exchange.receiver),
       m_multi(curl_multi_init(), &curl_multi_cleanup), m_easy(curl_easy_init(), &curl_easy_cleanup)
 {
+    // A multi handle that got no descriptors says nothing, and a cancel could not wake it.
+    requireDescriptorsFor(CURLE_FAILED_INIT);
     if (!m_multi || !m_easy)
         throw Failure(tr("libcurl could not start a request."));
     configure(bufferSize);
@@ -49,44 +68,16 @@ void Transfer::configure(long bufferSize)
     const auto set = [this](CURLoption option, auto value) {
         curl_easy_setopt(m_easy.get(), option, value);
     };
-    set(CURLOPT_URL, m_request.url.toEncoded().constData());
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_FOLLOWLOCATION, m_request.followRedirects ? 1L : 0L);
-    set(CURLOPT_MAXREDIRS, HttpErrors::maxRedirects);
-    set(CURLOPT_USERAGENT, "Loopscope/" LOOPSCOPE_VERSION);
-    set(CURLOPT_NOSIGNAL, 1L);
+    setCurlOptions(m_easy.get(), m_multi.get(), m_request);
     set(CURLOPT_BUFFERSIZE, bufferSize);
     set(CURLOPT_ERRORBUFFER, m_errorText.data());
+    set(CURLOPT_OPENSOCKETFUNCTION, &Transfer::onOpenSocket);
+    set(CURLOPT_PREREQFUNCTION, &Transfer::onConnected);
+    set(CURLOPT_HEADERFUNCTION, &Transfer::onHeader);
     set(CURLOPT_WRITEFUNCTION, &Transfer::onData);
-    set(CURLOPT_WRITEDATA, this);
-    // libcurl's own limit would run on through a pause. Ours covers connecting too.
-    set(CURLOPT_CONNECTTIMEOUT, 20L * 24 * 60 * 60);
-    set(CURLOPT_QUICK_EXIT, 1L); // or a cancel would wait for a name lookup to end
-#if CURL_AT_LEAST_VERSION(8, 20, 0)
-    // From this version on, the lookups belong to the multi handle.
-    curl_multi_setopt(m_multi.get(), CURLMOPT_QUICK_EXIT, 1L);
-#endif
-    if (m_request.acceptCompressed)
-        set(CURLOPT_ACCEPT_ENCODING, "");
-    if (m_request.bypassProxy)
-        set(CURLOPT_PROXY, "");
-    const QByteArray bundle = certificateBundle();
-    set(CURLOPT_CAINFO, bundle.isEmpty() ? nullptr : bundle.constData());
-}
-
-// Empty if the system's folder of certificates will do. That is read as needed, whereas parsing the
-// same certificates as a bundle would hold the UI thread for 30 ms in each non-blocking request.
-QByteArray Transfer::certificateBundle() const
-{
-    const QByteArray systemBundle = info<const char *>(CURLINFO_CAINFO);
-    QByteArray bundle = systemBundle;
-    // The variables that the curl program honours and the library does not.
-    for (const char *variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-        if (!qEnvironmentVariableIsEmpty(variable))
-            bundle = qgetenv(variable);
-    }
-    return bundle == systemBundle && info<const char *>(CURLINFO_CAPATH) ? QByteArray() : bundle;
+    for (const CURLoption data :
+         {CURLOPT_OPENSOCKETDATA, CURLOPT_PREREQDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA})
+        set(data, this);
 }
 
 void Transfer::start()
@@ -98,8 +89,10 @@ bool Transfer::advance(CURLMcode code, Job &job)
 {
     if (m_receiverError)
         std::rethrow_exception(m_receiverError);
-    if (code != CURLM_OK)
+    if (code != CURLM_OK) {
+        requireDescriptorsFor(CURLE_FAILED_INIT);
         fail(HttpErrors::forCode(host(), CURLE_FAILED_INIT, curl_multi_strerror(code)));
+    }
     if (m_bodyBegun)
         job.report(m_progress);
 
@@ -113,9 +106,12 @@ bool Transfer::advance(CURLMcode code, Job &job)
     if (limits.total && m_time.isOverTotal())
         fail(tr("Stopped after %1 s, the limit on the UI thread. Try it on a worker.")
                  .arg(toSeconds(*limits.total)));
-    if (m_time.isSilentTooLong())
+    if (m_time.isSilentTooLong()) {
+        if (m_request.bypassProxy && !m_bodyBegun) // the demo server shares our descriptors
+            requireDescriptorsFor(CURLE_FAILED_INIT);
         fail(tr("The transfer stalled: %1 sent nothing for %2 s.")
                  .arg(host(), QString::number(toSeconds(limits.silence))));
+    }
     return false;
 }
 
@@ -124,6 +120,34 @@ void Transfer::excuseSilence()
     const TimePoint now = Clock::now();
     m_time.heard(now);
     m_time.check(now);
+}
+
+curl_socket_t Transfer::onOpenSocket(void *self, curlsocktype /*purpose*/, curl_sockaddr *address)
+{
+    auto *transfer = static_cast<Transfer *>(self);
+    sockaddr_in peer{}; // IPv6 has its port in the same place
+    std::memcpy(&peer, &address->addr, sizeof peer);
+    transfer->m_port = ntohs(peer.sin_port);
+    // Before 8.17, libcurl's own would be inherited by any program that we start.
+    const int socket =
+        ::socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    transfer->m_lackedSocket = socket < 0 && (errno == EMFILE || errno == ENFILE);
+    return socket;
+}
+
+int Transfer::onConnected(void *self, char * /*peer*/, char * /*local*/, int port,
+                          int /*localPort*/)
+{
+    auto *transfer = static_cast<Transfer *>(self);
+    transfer->m_port = port; // a redirect may go back to an earlier connection
+    transfer->m_time.heard(Clock::now());
+    return CURL_PREREQFUNC_OK;
+}
+
+std::size_t Transfer::onHeader(char * /*line*/, std::size_t size, std::size_t count, void *self)
+{
+    static_cast<Transfer *>(self)->m_time.heard(Clock::now());
+    return size * count;
 }
 
 std::size_t Transfer::onData(char *data, std::size_t size, std::size_t count, void *self)
@@ -154,7 +178,8 @@ void Transfer::beginBody()
 {
     if (std::exchange(m_bodyBegun, true))
         return;
-    HttpHead head{currentUrl(), std::nullopt, header("Content-Disposition")};
+    HttpHead head{currentUrl(), std::nullopt, header("Content-Disposition"),
+                  headerParameter(header("Content-Type"), "charset")};
     // The length of a compressed body says nothing of what the receiver gets.
     const bool unpacked = m_request.acceptCompressed && !header("Content-Encoding").isEmpty();
     if (const auto length = info<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
@@ -172,25 +197,76 @@ bool Transfer::statusIsSuccess() const
 
 void Transfer::conclude(CURLcode code)
 {
+    if (code == CURLE_OK && statusIsSuccess()) {
+        beginBody(); // an empty body has not begun yet
+        return;
+    }
+    requireDescriptorsFor(code);
+    requireWorkingProxy(code);
+
     // An error status says more than the trouble that its body met.
     const auto status = info<long>(CURLINFO_RESPONSE_CODE);
-    if (status >= 400 || (code == CURLE_OK && !statusIsSuccess()))
+    if (status >= 400 || code == CURLE_OK)
         fail(HttpErrors::forStatus(host(), status, m_errorBody, !header("Location").isEmpty()));
 
-    if (code != CURLE_OK) {
-        QString detail = m_errorText[0] != '\0' ? m_errorText.data() : curl_easy_strerror(code);
-        if (const auto error = info<long>(CURLINFO_OS_ERRNO);
-            code == CURLE_COULDNT_CONNECT && error != 0)
-            detail = qt_error_string(static_cast<int>(error)) + " (" + detail + ')';
-        fail(HttpErrors::forCode(host(), code, detail));
-    }
-    beginBody(); // an empty body has not begun yet
+    QString message = HttpErrors::forCode(host(), code, detailOf(code));
+    const bool hungUp = code == CURLE_GOT_NOTHING || code == CURLE_SEND_ERROR ||
+                        code == CURLE_RECV_ERROR || code == CURLE_PARTIAL_FILE ||
+                        code == CURLE_SSL_CONNECT_ERROR;
+    if (hungUp && m_time.longestAbsence() >= noticeableAbsence)
+        message += tr(" The loop was paused or frozen meanwhile, and servers hang up on a client "
+                      "that keeps them waiting.");
+    fail(message);
+}
+
+// Short of descriptors, libcurl reports whatever step it was at, as if the server had failed it.
+void Transfer::requireDescriptorsFor(CURLcode code) const
+{
+    const bool neededOne =
+        code == CURLE_FAILED_INIT || code == CURLE_OUT_OF_MEMORY ||
+        code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY ||
+        code == CURLE_SSL_CACERT_BADFILE || code == CURLE_PEER_FAILED_VERIFICATION;
+    if (m_lackedSocket || (neededOne && descriptorsAreShort()))
+        throw Failure(tr("Too many open files: Loopscope has run out of descriptors. Run fewer "
+                         "jobs at once, or raise the limit with \"ulimit -n\"."));
+}
+
+void Transfer::requireWorkingProxy(CURLcode code) const
+{
+    const QUrl offered = proxyOffered(currentUrl());
+    const QString name = offered.host().isEmpty() ? tr("on the way") : authorityOf(offered);
+    if (const auto tunnel = info<long>(CURLINFO_HTTP_CONNECTCODE); tunnel >= 300)
+        fail(HttpErrors::forProxy(name, tunnel, {}));
+    if (const auto status = info<long>(CURLINFO_RESPONSE_CODE); status == 407)
+        fail(HttpErrors::forProxy(name, status, {}));
+    // libcurl's own words would quote the whole variable, password and all.
+    if (code == CURLE_COULDNT_RESOLVE_PROXY ||
+        (code == CURLE_COULDNT_CONNECT && m_port == 0 && !offered.isEmpty()))
+        fail(HttpErrors::forProxy(name, 0, tr("its address is unknown or malformed")));
+    if (code == CURLE_PROXY || (code == CURLE_COULDNT_CONNECT && isThroughProxy()))
+        fail(HttpErrors::forProxy(name, 0, detailOf(code)));
+}
+
+QString Transfer::detailOf(CURLcode code) const
+{
+    QString detail = m_errorText[0] != '\0' ? m_errorText.data() : curl_easy_strerror(code);
+    const auto error = static_cast<int>(info<long>(CURLINFO_OS_ERRNO));
+    if (code != CURLE_COULDNT_CONNECT || error == 0)
+        return detail;
+    return isThroughProxy() ? qt_error_string(error) : qt_error_string(error) + " (" + detail + ')';
 }
 
 void Transfer::fail(const QString &message) const
 {
     // Redacted before it is cut, or half a secret could slip through.
-    throw Failure(Secrets(m_request.url).redact(message).left(maxMessageLength));
+    const Secrets ofProxy(proxyOffered(currentUrl()));
+    throw Failure(
+        cutText(ofProxy.redact(Secrets(m_request.url).redact(message)), maxMessageLength));
+}
+
+bool Transfer::isThroughProxy() const
+{
+    return !m_request.bypassProxy && wentThrough(proxyOffered(currentUrl()), currentUrl(), m_port);
 }
 
 QUrl Transfer::currentUrl() const
@@ -201,7 +277,14 @@ QUrl Transfer::currentUrl() const
 
 QString Transfer::host() const
 {
-    return currentUrl().adjusted(QUrl::RemoveUserInfo).authority();
+    QString site = authorityOf(currentUrl());
+    if (!isThroughProxy())
+        return site;
+    // Without a tunnel, a proxy's own refusal looks just like the site's.
+    const bool mayBeProxy = info<long>(CURLINFO_HTTP_CONNECTCODE) == 0;
+    return (mayBeProxy ? tr("%1 (or the proxy %2, which answers for it)")
+                       : tr("%1 (through the proxy %2)"))
+        .arg(site, authorityOf(proxyOffered(currentUrl())));
 }
 
 QByteArray Transfer::header(const char *name) const

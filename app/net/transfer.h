@@ -36,13 +36,19 @@ public:
     void excuseSilence();
 
 private:
+    static curl_socket_t onOpenSocket(void *self, curlsocktype purpose, curl_sockaddr *address);
+    static int onConnected(void *self, char *peer, char *local, int port, int localPort);
+    static std::size_t onHeader(char *line, std::size_t size, std::size_t count, void *self);
     static std::size_t onData(char *data, std::size_t size, std::size_t count, void *self);
     void configure(long bufferSize);
-    QByteArray certificateBundle() const;
     void receive(QByteArrayView data);
     void beginBody();
     bool statusIsSuccess() const;
     void conclude(CURLcode code);
+    void requireDescriptorsFor(CURLcode code) const;
+    void requireWorkingProxy(CURLcode code) const;
+    QString detailOf(CURLcode code) const;
+    bool isThroughProxy() const;
     [[noreturn]] void fail(const QString &message) const;
     QUrl currentUrl() const;
     QString host() const;
@@ -55,6 +61,8 @@ private:
     std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> m_multi;
     std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> m_easy;
     TimeKeeper m_time{m_request.limits, Clock::now()};
+    int m_port = 0; // of the latest connection
+    bool m_lackedSocket = false;
     bool m_bodyBegun = false;
     Progress m_progress;
     QByteArray m_errorBody;

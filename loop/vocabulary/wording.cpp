@@ -29,6 +29,8 @@ QString Wording::duration(Duration time)
 
 QString Wording::bytes(std::uint64_t count)
 {
+    if (count == 1)
+        return tr("1 byte");
     return QLocale::c().formattedDataSize(static_cast<qint64>(count), 1, QLocale::DataSizeSIFormat);
 }
 

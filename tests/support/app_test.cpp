@@ -53,8 +53,9 @@ void AppTest::initMain()
     static const QTemporaryDir home;
     for (const char *variable : {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
         qputenv(variable, home.path().toUtf8());
-    for (const QByteArray name : {"http_proxy", "https_proxy", "all_proxy", "no_proxy",
-                                  "nyt_api_key", "ssl_cert_file", "curl_ca_bundle"}) {
+    for (const QByteArray name :
+         {"http_proxy", "https_proxy", "all_proxy", "no_proxy", "nyt_api_key", "ssl_cert_file",
+          "ssl_cert_dir", "curl_ca_bundle"}) {
         qunsetenv(name.constData());
         qunsetenv(name.toUpper().constData());
     }

@@ -39,6 +39,23 @@ private slots:
                  "é.txt");
     }
 
+    void theSuggestionFollowsRfc6266()
+    {
+        for (const auto &[header, name] :
+             {std::pair{"attachment; filename=\"a \\\"b\\\" \\\\c.txt\"", "a \"b\" \\c.txt"},
+              {"attachment; FileName = b.txt ; size=1", "b.txt"},
+              {"attachment; filename*=iso-8859-1'en'%A3.txt; filename=x", "£.txt"},
+              {"attachment; filename*=windows-1251''%FF.txt", "я.txt"},
+              {"attachment; filename*=UTF-8''%E9.txt; filename=plain", "plain"},
+              {"attachment; filename*=unknown''a; filename=plain", "plain"},
+              {"attachment; filename=\"\xe9.txt\"", "é.txt"},
+              {"attachment; filename=à", "à"},
+              {"attachment; filename=100%25.txt", "100%25.txt"},
+              {"attachment; x-filename=no; x-filename*=UTF-8''no", "url"},
+              {"attachment; note=\"; filename=no\"", "url"}})
+            QCOMPARE(suggestedFileName(QUrl("http://example.org/url"), header), name);
+    }
+
     void aNameIsMadeSafe()
     {
         for (const auto &[suggestion, name] : {std::pair{"../../etc/profile", "profile"},

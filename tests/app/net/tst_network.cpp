@@ -1,12 +1,15 @@
 // What lies between us and a server: certificates, proxies, name lookups and a slow disk.
 
+#include "app/system/process.h"
 #include "tests/support/app_test.h"
 
+#include <QDir>
 #include <QRegularExpression>
 #include <QScopeGuard>
 
 #include <curl/curl.h>
 #include <netdb.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <fstream>
@@ -105,6 +108,7 @@ private slots:
                               "-key", "server.key"});
         const auto stop = qScopeGuard([&] {
             qunsetenv("CURL_CA_BUNDLE");
+            qunsetenv("SSL_CERT_DIR");
             tls.kill();
             tls.waitForFinished();
         });
@@ -118,12 +122,103 @@ private slots:
         VERIFY_HAS(perform("download", url, "out").error, "cannot be trusted");
         if (looksUpCertificatesOneByOne()) // the system's whole bundle is some 200 kB
             QVERIFY(bytesReadFromFiles() - readBefore < 100'000);
+        if (const char *systemBundle = curl_version_info(CURLVERSION_NOW)->cainfo) {
+            qputenv("CURL_CA_BUNDLE", systemBundle);
+            const qint64 readSoFar = bytesReadFromFiles();
+            VERIFY_HAS(perform("download", url, "out").error, "cannot be trusted");
+            QVERIFY(bytesReadFromFiles() - readSoFar >= QFileInfo(systemBundle).size());
+        }
+        qputenv("CURL_CA_BUNDLE", path("missing.pem").toUtf8());
+        VERIFY_HAS(perform("download", url, "out").error, "Cannot read the certificates");
         qputenv("CURL_CA_BUNDLE", path("authority.pem").toUtf8());
         VERIFY_HAS(perform("download", QString(url).replace("127.0.0.1", "localhost"), "out").error,
                    "cannot be trusted");
         QVERIFY(!QFile::exists(path("out")));
         QCOMPARE(perform("download", url, "out").error, "");
         QCOMPARE(contentsOf(path("out")), "over TLS");
+
+        qunsetenv("CURL_CA_BUNDLE");
+        QVERIFY(QDir(path()).mkdir("trusted") &&
+                QFile::copy(path("authority.pem"), path("trusted/authority.pem")));
+        QCOMPARE(QProcess::execute("openssl", {"rehash", path("trusted")}), 0);
+        qputenv("SSL_CERT_DIR", path("trusted").toUtf8());
+        QCOMPARE(perform("download", url, "out").error, "");
+    }
+
+    void aProxysFaultNamesTheProxy()
+    {
+        const auto restore = qScopeGuard([] {
+            qunsetenv("all_proxy");
+            qunsetenv("no_proxy");
+        });
+        const auto errorThrough = [&](const QString &proxy, const QString &url) {
+            qputenv("all_proxy", ("http://me:hunter2@" + proxy).toUtf8());
+            return asText(perform("news", url).error);
+        };
+        std::atomic<int> status = 407;
+        const HttpServer refusing([&](const QUrl &, const QByteArray &) {
+            return HttpReply{.status = status, .body = "Not with hunter2"};
+        });
+        const QString proxy = QUrl(refusing.url({})).authority();
+        const QString closed = QUrl(TestServer().serve({})).authority();
+        for (const char *url : {"http://site.invalid/", "https://site.invalid/"}) {
+            QCOMPARE(errorThrough(proxy, url),
+                     "The proxy " + proxy +
+                         " wants a user name and password, or did not accept them (HTTP 407).");
+            VERIFY_HAS(errorThrough(closed, url), "proxy " + closed + ": Connection refused");
+            VERIFY_HAS(errorThrough("gone.invalid:1", url),
+                       "proxy gone.invalid:1: its address is unknown");
+            VERIFY_LACKS(errorThrough("[malformed", url), "hunter2");
+        }
+        status = 403;
+        QCOMPARE(errorThrough(proxy, "https://site.invalid/"),
+                 "The proxy " + proxy + " refused to pass the request on (HTTP 403).");
+        VERIFY_HAS(errorThrough(proxy, "http://site.invalid/"), "or the proxy " + proxy);
+        VERIFY_LACKS(errorThrough(proxy, "http://site.invalid/"), "hunter2");
+        qputenv("no_proxy", "127.0.0.1");
+        VERIFY_LACKS(errorThrough(proxy, "http://" + closed), "proxy");
+    }
+
+    void runningOutOfDescriptorsIsNamed()
+    {
+        // With each number of them in turn, until there are enough.
+        const QString url = server().serve({.body = "<rss/>"});
+        QString lastError;
+        for (int limit = 8;; ++limit) {
+            QProcess program;
+            program.setChildProcessModifier([limit] {
+                const rlimit few{static_cast<rlim_t>(limit), static_cast<rlim_t>(limit)};
+                ::setrlimit(RLIMIT_NOFILE, &few);
+            });
+            program.start(builtProgram(), {"run", "news", url, "--mode", modeName(mode())});
+            const Ran ran = finish(program);
+            QVERIFY2(!ran.errors.contains(QUrl(url).authority()), qPrintable(ran.errors));
+            if (ran.status == 0)
+                break;
+            lastError = ran.errors;
+            QVERIFY(limit < 100);
+        }
+        VERIFY_HAS(lastError, "run out of descriptors");
+    }
+
+    void aProgramThatWeStartInheritsNoSocket()
+    {
+        if (mode() == Mode::Sync)
+            QSKIP("a frozen thread cannot start a program");
+        const auto inherited = [] {
+            QProcess list;
+            list.setChildProcessModifier(&restoreInheritance);
+            list.start("ls", {"/proc/self/fd"});
+            return finish(list).output;
+        };
+        const QString before = inherited();
+        VERIFY_HAS(before, "0\n1\n");
+        bool underWay = false;
+        Session session;
+        session.loop().dispatch(eventFor({"download", "demo:stalling", mode(), {}, path()}), {},
+                                [&](JobId, Progress) { underWay = true; });
+        AWAIT(underWay);
+        QCOMPARE(inherited(), before);
     }
 
     void aProxyIsUsedExceptForTheDemo()

@@ -1,14 +1,55 @@
+#include "app/system/failure.h"
+#include "app/system/pending_file.h"
 #include "tests/support/app_test.h"
 
 #include <QDir>
+#include <QScopeGuard>
 #include <QStorageInfo>
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <cerrno>
 #include <thread>
 
 using namespace loopscope;
+
+namespace {
+
+// Makes the file system as poor as many FUSE mounts are.
+std::atomic<bool> canOnlyRename = false;
+
+int refuse(int error)
+{
+    errno = error;
+    return -1;
+}
+
+} // namespace
+
+extern "C" int renameat2(int fromFolder, const char *from, int toFolder, const char *to,
+                         unsigned flags) noexcept
+{
+    return canOnlyRename
+               ? refuse(EINVAL)
+               : static_cast<int>(::syscall(SYS_renameat2, fromFolder, from, toFolder, to, flags));
+}
+
+extern "C" int linkat(int fromFolder, const char *from, int toFolder, const char *to,
+                      int flags) noexcept
+{
+    return canOnlyRename
+               ? refuse(EPERM)
+               : static_cast<int>(::syscall(SYS_linkat, fromFolder, from, toFolder, to, flags));
+}
+
+extern "C" int link(const char *from, const char *to) noexcept
+{
+    return linkat(AT_FDCWD, from, AT_FDCWD, to, 0);
+}
 
 class Download : public TaskTest {
     Q_OBJECT
@@ -66,6 +107,11 @@ private slots:
                 QCOMPARE(filesInFolder(), QStringList{"out.bin"});
             }
         }
+    }
+
+    void oneByteIsSingular()
+    {
+        VERIFY_HAS(download(server().serve({.body = "x"})).output.text, "Saved 1 byte to");
     }
 
     void moreThanFourGibibytes()
@@ -164,6 +210,66 @@ private slots:
         QCOMPARE(contentsOf(path("in/up.txt")), "precious");
         QCOMPARE(contentsOf(path("in/up (2).txt")), "new");
         QCOMPARE(filesInFolder(), QStringList{"in"});
+    }
+
+    void aFileSystemWithNoLinksLosesAndReplacesNothing()
+    {
+        canOnlyRename = true;
+        const auto restore = qScopeGuard([] { canOnlyRename = false; });
+        writeFile("file.bin", "precious");
+        QCOMPARE(download(server().serve({.generatedSize = 3'000'000})).error, "");
+        QCOMPARE(filesInFolder(), QStringList({"file (2).bin", "file.bin"}));
+        QCOMPARE(contentsOf(path("file.bin")), "precious");
+        QVERIFY(contentsOf(path("file (2).bin")) == generated(3'000'000));
+    }
+
+    void aWholeFileThatCannotHaveItsNameIsKept()
+    {
+        QString error;
+        try {
+            PendingFile file(path("taken"));
+            file.write("whole");
+            QVERIFY(QDir(path()).mkdir("taken"));
+            file.publish();
+        } catch (const Failure &failure) {
+            error = failure.what();
+        }
+        QCOMPARE(contentsOf(error.section("The whole file is kept as ", 1).chopped(1)), "whole");
+    }
+
+    void aReplacedFileKeepsItsLinkAndPermissions()
+    {
+        QVERIFY(
+            QFile::setPermissions(writeFile("real", "old"), QFile::ReadOwner | QFile::WriteOwner));
+        const QFile::Permissions before = QFile::permissions(path("real"));
+        QVERIFY(QFile::link("real", path(":link")));
+        QCOMPARE(run({"run", "download", server().serve({.body = "new"}), "--output", ":link",
+                      "--mode", modeName(mode())})
+                     .status,
+                 0);
+        QCOMPARE(contentsOf(path("real")), "new");
+        QCOMPARE(QFile::permissions(path("real")), before);
+    }
+
+    void cookiesLastThroughRedirectsAndNoLonger()
+    {
+        const QString target = server().serve({.body = "data"});
+        download(server().serve(
+            {.status = 302, .headers = {"Set-Cookie: pass=1", "Location: /file.bin"}}, "/gate"));
+        download(target);
+        VERIFY_HAS(server().requests().value(1), "Cookie: pass=1");
+        QCOMPARE(server().requests().size(), 3);
+        VERIFY_LACKS(server().requests().last(), "Cookie");
+    }
+
+    void headersCountAsAnAnswer()
+    {
+        QString url = server().serve({.body = "data"});
+        for (int hop = 0; hop < 8; ++hop)
+            url = server().serve(
+                {.status = 302, .headers = {"Location: " + url.toUtf8()}, .delay = 200ms},
+                "/hop" + QString::number(hop));
+        QCOMPARE(perform("download", url, {}, {.silence = 1500ms}).error, "");
     }
 
     void downloadsOfOneUrlEachGetAFile()
