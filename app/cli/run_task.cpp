@@ -31,7 +31,7 @@ const Task &taskFor(const CommandLine &line)
         throw UsageError(RunTask::tr("No handler found for %1. The tasks are %2.")
                              .arg(quotable ? name : RunTask::tr("that"), names.join(", ")));
     }
-    if (!line.output.isEmpty() && name != u"download")
+    if (!line.output.isEmpty() && task->info.gives != TaskInfo::Gives::File)
         throw UsageError(RunTask::tr("--output is for downloads only."));
     if (line.arguments.size() > 1 && line.arguments.last().isEmpty())
         throw UsageError(RunTask::tr("The path or URL is empty. Leave it out to use the demo."));
@@ -59,7 +59,7 @@ QJsonObject toJson(const Task &task, const Result &result)
                      {"total_ms", toMilliseconds(result.total)},
                      {"text", details.text},
                      {"error", QString::fromStdString(result.error)}};
-    if (task.info.name == u"news") {
+    if (task.info.gives == TaskInfo::Gives::Stories) {
         QJsonArray stories;
         for (const Story &story : details.stories) {
             stories.append(QJsonObject{{"title", story.title},
@@ -68,9 +68,11 @@ QJsonObject toJson(const Task &task, const Result &result)
                                        {"date", story.date.toString(Qt::ISODate)}});
         }
         json.insert(u"stories", stories);
+        json.insert(u"left_out", details.leftOut);
+        json.insert(u"notice", details.notice);
         json.insert(u"attribution", details.attribution);
     }
-    if (task.info.name == u"download")
+    if (task.info.gives == TaskInfo::Gives::File)
         json.insert(u"path", details.path);
     return json;
 }
@@ -82,9 +84,12 @@ void printText(const TaskResult &details)
     for (const Story &story : details.stories) {
         const QString date =
             story.date.isValid() ? story.date.date().toString(Qt::ISODate) : RunTask::tr("no date");
-        terminal::print(story.headline() + "\n    " + date + "  " +
-                        story.url.toString(QUrl::FullyEncoded));
+        const QString link =
+            story.url.isEmpty() ? RunTask::tr("no link") : story.url.toString(QUrl::FullyEncoded);
+        terminal::print(story.headline() + "\n    " + date + "  " + link);
     }
+    if (!details.notice.isEmpty())
+        terminal::printError(details.notice);
     if (!details.attribution.isEmpty())
         terminal::print(details.attribution);
 }

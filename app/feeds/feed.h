@@ -1,28 +1,36 @@
 #pragma once
 
+#include "app/net/url.h"
 #include "loop/vocabulary/task_values.h"
 
 #include <QByteArray>
 #include <QCoreApplication>
 
+#include <stop_token>
+
 namespace loopscope {
 
-/// The stories in a reply, whichever of the three formats it has.
+/// What is known of a reply besides its body.
+struct FeedSource {
+    QUrl url{};           ///< After redirects. Relative links start from here.
+    QByteArray charset{}; ///< From its Content-Type.
+    Secrets secrets{QUrl()};
+    std::stop_token stop{};
+};
+
+/// The stories in a reply, whichever format it has.
 struct Feed {
     Q_DECLARE_TR_FUNCTIONS(Feed)
 
 public:
-    /// Reads Top Stories JSON, RSS 2.0 or Atom. Junk items are skipped, and relative Atom links are
-    /// resolved against `base`. Throws `Failure` for anything else.
-    static Feed parse(const QByteArray &body, const QUrl &base);
+    /// Reads RSS 0.9 to 2.0, Atom, JSON Feed or the Times' Top Stories, in time and memory that
+    /// grow with the body alone. Throws `Failure` for anything else, and when asked to stop.
+    static Feed parse(const QByteArray &body, const FeedSource &source);
 
     QList<Story> stories;
     QString copyright;
-
-private:
-    void readJson(const QString &text);
-    void readXml(const QByteArray &body, const QUrl &base);
-    void add(Story story);
+    qsizetype leftOut = 0; ///< Items that did not become stories.
+    QString notice;        ///< How many those are and why, if there are any.
 };
 
 } // namespace loopscope

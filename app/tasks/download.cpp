@@ -55,11 +55,16 @@ private:
 
 Task download()
 {
-    return {.info = {"download", Download::tr("Download"),
-                     Download::tr("Saves a URL, or the demo's file, to your download folder")},
-            .key = "download",
-            .lengthy = true,
-            .exchange = &Download::exchange};
+    return {
+        .info = {.name = "download",
+                 .label = Download::tr("Download"),
+                 .hint = Download::tr("Saves a URL, or the demo's file, to your download folder"),
+                 .needs = TaskInfo::Needs::Url,
+                 .gives = TaskInfo::Gives::File,
+                 .shortcut = "Ctrl+D"},
+        .key = "download",
+        .lengthy = true,
+        .exchange = &Download::exchange};
 }
 
 } // namespace loopscope::tasks

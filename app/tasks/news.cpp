@@ -1,6 +1,7 @@
 #include "app/feeds/feed.h"
 #include "app/net/url.h"
 #include "app/system/failure.h"
+#include "app/system/files.h"
 #include "task.h"
 
 #include <QRegularExpression>
@@ -11,6 +12,7 @@ namespace loopscope::tasks {
 namespace {
 
 constexpr qint64 maxFeedBytes = 16'000'000;
+constexpr qsizetype maxErrorLength = 500;
 constexpr QLatin1String timesApiHost("api.nytimes.com");
 
 class News : public Receiver {
@@ -32,11 +34,12 @@ public:
         return {request, std::make_shared<News>(request.url, fromDemo.has_value())};
     }
 
-    News(const QUrl &url, bool isDemo) : m_secrets(url), m_isDemo(isDemo) {}
+    News(const QUrl &url, bool isDemo) : m_source{.secrets = Secrets(url)}, m_isDemo(isDemo) {}
 
     void begin(const HttpHead &head) override
     {
-        m_base = head.url.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery);
+        m_source.url = withoutSecrets(head.url.toString(QUrl::FullyEncoded));
+        m_source.charset = head.charset;
         requireWithinLimit(head.length.value_or(0));
     }
 
@@ -46,20 +49,18 @@ public:
         m_body += data;
     }
 
-    Output finish(Job & /*job*/) override
+    Output finish(Job &job) override
     {
-        Feed feed = parse();
-        for (Story &story : feed.stories) {
-            story.title = m_secrets.redact(story.title);
-            story.byline = m_secrets.redact(story.byline);
-            story.url = m_secrets.redact(story.url.toString(QUrl::FullyEncoded));
-        }
+        m_source.stop = job.stopToken();
+        const Feed feed = parse();
         TaskResult result{.text = feed.stories.isEmpty() ? tr("The feed has no stories.")
                                                          : feed.stories.first().headline(),
-                          .stories = feed.stories};
+                          .stories = feed.stories,
+                          .leftOut = feed.leftOut,
+                          .notice = feed.notice};
         if (m_isDemo)
             result.attribution = tr("Sample headlines, invented for the built-in demo");
-        else if (m_base.host().endsWith(u".nytimes.com") ||
+        else if (m_source.url.host().endsWith(u".nytimes.com") ||
                  feed.copyright.contains(u"The New York Times"))
             result.attribution = tr("Data provided by The New York Times");
         return {result.text.toStdString(), result};
@@ -109,15 +110,14 @@ private:
     Feed parse() const
     {
         try {
-            return Feed::parse(m_body, m_base);
+            return Feed::parse(m_body, m_source);
         } catch (const Failure &failure) { // a parser may quote the body
-            throw Failure(m_secrets.redact(failure.what()));
+            throw Failure(cutText(m_source.secrets.redact(failure.what()), maxErrorLength));
         }
     }
 
-    const Secrets m_secrets;
+    FeedSource m_source;
     const bool m_isDemo;
-    QUrl m_base;
     QByteArray m_body;
 };
 
@@ -125,10 +125,14 @@ private:
 
 Task news()
 {
-    return {.info = {"news", News::tr("News"),
-                     News::tr("Fetches headlines from the source below; the demo takes 2 s")},
-            .key = "fetch-latest-news",
-            .exchange = &News::exchange};
+    return {
+        .info = {.name = "news",
+                 .label = News::tr("News"),
+                 .hint = News::tr("Fetches headlines from the source below; the demo takes 2 s"),
+                 .needs = TaskInfo::Needs::Feed,
+                 .gives = TaskInfo::Gives::Stories},
+        .key = "fetch-latest-news",
+        .exchange = &News::exchange};
 }
 
 } // namespace loopscope::tasks

@@ -38,6 +38,19 @@ private slots:
         QCOMPARE(fetch(compressed(oneStory)).output.text, "Title - By Desk");
     }
 
+    void theReplysCharsetAndFinalAddressCount()
+    {
+        const QString url =
+            server().serve({.headers = {"Content-Type: text/xml; Charset=\"windows-1251\""},
+                            .body = "<rss><channel><item><title>\xff</title><link>1</link></"
+                                    "item><item/></channel></rss>"},
+                           "/moved/feed");
+        const TaskResult result = taskResultOf(perform("news", server().redirect("/old", url)));
+        QCOMPARE(result.stories.value(0).title, "я");
+        QCOMPARE(result.stories.value(0).url, url.chopped(4) + u'1');
+        VERIFY_HAS(result.notice, "1 item was left out");
+    }
+
     void anEmptyFeedSaysSo()
     {
         for (const QByteArray &body : {json("{'results':null}"), json("{'results':[]}"),
