@@ -1,0 +1,31 @@
+#include "cause.h"
+
+namespace loopscope {
+
+std::string culpritName(const Cause &cause)
+{
+    if (cause.job != Span::noJob)
+        return jobName(cause.jobKey, cause.job);
+    if (!cause.words.empty())
+        return cause.words;
+    const Delivery &delivery = cause.delivery;
+    if (delivery.event.empty())
+        return "code outside any event, such as main()";
+    std::string name = delivery.receiverClass;
+    if (!delivery.receiverName.empty())
+        name += " \"" + delivery.receiverName + '"';
+    if (!delivery.parentName.empty())
+        name += " in " + delivery.parentName;
+    return name + ", " + delivery.event;
+}
+
+std::string groupName(const Cause &cause)
+{
+    if (const std::optional<Frame> &where = cause.where)
+        return where->function;
+    if (cause.job != Span::noJob)
+        return cause.jobKey;
+    return cause.ownWindow ? "Loopscope's own window" : culpritName(cause);
+}
+
+} // namespace loopscope
