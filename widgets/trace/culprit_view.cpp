@@ -1,0 +1,54 @@
+#include "culprit_view.h"
+
+#include "loop/vocabulary/wording.h"
+#include "widgets/models/text_table_model.h"
+
+#include <QScopedValueRollback>
+
+#include <algorithm>
+
+namespace loopscope {
+
+CulpritView::CulpritView() : CulpritView(new TextTableModel(culpritTable({}), nullptr)) {}
+
+CulpritView::CulpritView(TextTableModel *model)
+    : Table(model, "culprits", tr("Culprits by stalled time")), m_model(model)
+{
+    m_model->setParent(this);
+    fitColumns({"999.9 s", "999.9 s", "9999", Wording::kind(StallKind::Flood), QString(30, u'x')},
+               {3, 1});
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (!m_changing)
+            emit culpritChosen(chosen());
+    });
+}
+
+Culprit CulpritView::chosen() const
+{
+    const auto row = static_cast<std::size_t>(selectedRow());
+    return row < m_culprits.size() ? m_culprits[row] : Culprit{};
+}
+
+void CulpritView::showMoment(const Moment &moment)
+{
+    const History &history = moment.history();
+    const QString threshold = Wording::duration(history.info.threshold);
+    setPlaceholder((history.gaps.empty()
+                        ? tr("No stall of %1 or more has been seen.")
+                        : tr("No stall of %1 or more has been seen, but some of the "
+                             "time was not watched."))
+                       .arg(threshold));
+
+    const QScopedValueRollback changing(m_changing, true);
+    const std::string name = chosen().name;
+    m_culprits = rankCulprits(moment);
+    m_model->setTable(culpritTable(m_culprits));
+    if (chosen().name == name)
+        return;
+    clearSelection();
+    if (const auto found = std::ranges::find(m_culprits, name, &Culprit::name);
+        found != m_culprits.end())
+        selectRow(static_cast<int>(found - m_culprits.begin()));
+}
+
+} // namespace loopscope
