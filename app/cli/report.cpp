@@ -1,0 +1,111 @@
+#include "report.h"
+
+#include "loop/vocabulary/wording.h"
+#include "terminal.h"
+
+#include <QJsonArray>
+
+namespace loopscope {
+
+namespace {
+
+struct Report {
+    Q_DECLARE_TR_FUNCTIONS(Report)
+};
+
+QJsonObject jobJson(const JobRecord &job)
+{
+    const char *outcome = job.stage == Stage::Done      ? outcomeName(job.outcome)
+                          : job.stage == Stage::Refused ? "refused"
+                                                        : "unfinished";
+    return {{"job", QString::fromStdString(jobName(job.key, job.id))},
+            {"mode", modeName(job.mode)},
+            {"outcome", outcome},
+            {"blocked_ms", toMilliseconds(job.blocked)},
+            {"waited_ms", toMilliseconds(job.waited)}};
+}
+
+} // namespace
+
+QJsonObject stallJson(const History &history, const Stall &stall)
+{
+    return {{"start_ms", toMilliseconds(stall.start - history.origin)},
+            {"duration_ms", toMilliseconds(stall.duration())},
+            {"kind", kindName(stall.kind)},
+            {"culprit", QString::fromStdString(culpritName(stall.cause))},
+            {"program", QString::fromStdString(stall.program)}};
+}
+
+QJsonObject reportJson(const History &history)
+{
+    QJsonArray stalls;
+    for (const Stall &stall : history.stalls)
+        stalls.append(stallJson(history, stall));
+    QJsonArray gaps;
+    for (const Gap &gap : history.gaps)
+        gaps.append(QJsonObject{{"start_ms", toMilliseconds(gap.start - history.origin)},
+                                {"duration_ms", toMilliseconds(gap.end - gap.start)},
+                                {"reason", QString::fromStdString(gap.reason)}});
+    QJsonArray jobs;
+    for (const JobLife &job : history.jobs)
+        jobs.append(jobJson(job));
+    // Of several programs, the slowest to start.
+    const auto startup = std::ranges::max_element(history.startups, {}, &Stall::duration);
+
+    return {{"stalls", stalls},
+            {"worst_ms", toMilliseconds(history.totals.worstStall)},
+            {"startup", history.startups.empty() ? QJsonValue() : stallJson(history, *startup)},
+            {"gaps", gaps},
+            {"jobs", jobs},
+            {"command", QString::fromStdString(history.info.command)},
+            {"made", QString::fromStdString(history.info.made)}};
+}
+
+void printTable(const TextTable &table)
+{
+    const QList<QStringList> rows = QList<QStringList>{table.titles} + table.rows;
+    QList<qsizetype> widths(table.titles.size());
+    for (const QStringList &row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size() + 2);
+    }
+    widths.last() = 0;
+    for (const QStringList &row : rows) {
+        QString line;
+        for (qsizetype column = 0; column < row.size(); ++column)
+            line += row[column].leftJustified(widths[column]);
+        terminal::print(line);
+    }
+}
+
+void printStalls(const Snapshot &snapshot)
+{
+    const History &history = *snapshot;
+    for (const Stall &startup : history.startups)
+        terminal::print(
+            Report::tr("Start-up of %1: %2.")
+                .arg(Wording::line(startup.program), Wording::duration(startup.duration())));
+    for (const Gap &gap : history.gaps)
+        terminal::print(
+            Report::tr("Not watched for %1: %2")
+                .arg(Wording::duration(gap.end - gap.start), Wording::line(gap.reason)));
+
+    const Totals &totals = history.totals;
+    if (totals.stalls == 0) {
+        terminal::print(
+            (history.gaps.empty()
+                 ? Report::tr("No stalls of %1 or more.")
+                 : Report::tr("In the time that was watched, no stall lasted %1 or more."))
+                .arg(Wording::duration(history.info.threshold)));
+        return;
+    }
+    terminal::print(Report::tr("Stalls: %1, worst %2, total %3.")
+                        .arg(QString::number(totals.stalls), Wording::duration(totals.worstStall),
+                             Wording::duration(totals.stalled)));
+    printTable(culpritTable(rankCulprits(Moment(snapshot))));
+    if (history.forgotten.stalls > 0)
+        terminal::print(Report::tr("The table leaves out the first %1, which are no longer kept.")
+                            .arg(history.forgotten.stalls));
+}
+
+} // namespace loopscope
