@@ -24,7 +24,7 @@ include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
 if(LOOPSCOPE_APP)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network OpenGL Widgets)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network OpenGL Svg Widgets)
     find_package(CURL 7.87 REQUIRED)
 else()
     find_package(Qt6 6.4 QUIET COMPONENTS Core)

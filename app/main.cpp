@@ -1,4 +1,5 @@
 #include "app/system/process.h"
+#include "app/system/run_info.h"
 #include "app/system/trace_file.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -56,6 +57,8 @@ int execute(const CommandLine &line, char **argv)
         return runWindow(line);
     if (line.command == Command::Run)
         return runTask(line);
+    if (line.command == Command::Report)
+        return runReport(line);
     return line.command == Command::Lesson ? runLesson(line) : runHeadlessWatch(line);
 }
 
@@ -74,6 +77,7 @@ int fail(const QStringList &words, const QString &message, ExitStatus status)
 int main(int argc, char **argv)
 {
     const QStringList words(argv, argv + argc);
+    rememberCommandLine(words);
     try {
         const int status = execute(CommandLine::parse(words), argv);
         if (const QString cause = terminal::outputError(); !cause.isEmpty())

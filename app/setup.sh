@@ -7,7 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # for the scripts that source this
 app_packages=(
     g++ cmake ninja-build qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
-    'libcurl4-openssl-dev|libcurl4-gnutls-dev' libxml2-dev ca-certificates fonts-dejavu-core
+    'libcurl4-openssl-dev|libcurl4-gnutls-dev' libxml2-dev qt6-svg-dev
+    ca-certificates fonts-dejavu-core
 )
 
 require_packages() {

@@ -32,7 +32,10 @@ constexpr std::array syntaxes{
            "mode output cancel-after trace json"},
     Syntax{"lesson", Command::Lesson, 0, 1, QT_TRANSLATE_NOOP("CommandLine", "at most one name"),
            "json"},
-    Syntax{"open", Command::Open, 1, 1, QT_TRANSLATE_NOOP("CommandLine", "one trace file"), ""},
+    Syntax{"open", Command::Open, 1, 2, QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"),
+           ""},
+    Syntax{"report", Command::Report, 1, 2,
+           QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"), "json"},
     Syntax{"watch", Command::Watch, 1, std::numeric_limits<int>::max(),
            QT_TRANSLATE_NOOP("CommandLine", "a program, after --"),
            "headless max-stall trace json"},
@@ -75,7 +78,7 @@ const Syntax &checkSyntax(const QCommandLineParser &parser)
                                            [](const Syntax &entry) { return QString(entry.word); });
     if (syntax == syntaxes.end() || (syntax->command == Command::Window && !words.isEmpty()))
         throw UsageError(
-            Words::tr("Unknown command. The commands are run, lesson, open and watch."));
+            Words::tr("Unknown command. The commands are run, lesson, open, report and watch."));
     const QString name =
         words.isEmpty() ? Words::tr("The window") : "\"loopscope " + words.first() + u'"';
     if (const qsizetype count = words.size() - 1;
@@ -131,8 +134,10 @@ Usage:
       Run one task, with no display. Without a path or URL it uses the built-in demo.
   loopscope lesson [NAME] [--json]
       List the lessons, or run one with no display.
-  loopscope open TRACE
-      Open the window on a saved trace.
+  loopscope open TRACE [AFTER]
+      Open the window on a saved trace, or on a comparison of two.
+  loopscope report TRACE [AFTER] [--json]
+      Print what a saved trace holds, or what changed between two, with no display.
   loopscope watch [--headless] [--max-stall MS] [--trace FILE] [--json] -- PROGRAM [ARGS...]
       Start a Qt 6 program and show what stalls its main thread.
 

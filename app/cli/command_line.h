@@ -16,7 +16,7 @@ public:
 };
 
 struct CommandLine {
-    enum class Command : std::uint8_t { Window, Run, Lesson, Open, Watch, Help, Version };
+    enum class Command : std::uint8_t { Window, Run, Lesson, Open, Report, Watch, Help, Version };
 
     /// Throws `UsageError`. `words` starts with the program's name.
     static CommandLine parse(const QStringList &words);

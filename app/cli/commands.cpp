@@ -1,15 +1,15 @@
 #include "commands.h"
 
 #include "app/system/trace_file.h"
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/recorder.h"
 
 namespace loopscope {
 
-QString saveTraceIfAsked(const CommandLine &line, SharedTrace &trace)
+QString saveTraceIfAsked(const CommandLine &line, const Recorder &recorder)
 {
     try {
         if (!line.trace.isEmpty())
-            saveTrace(trace.read(&Trace::records), line.trace);
+            saveTrace(recorder.finishedCopy(), line.trace);
         return {};
     } catch (const Failure &failure) {
         return failure.what();

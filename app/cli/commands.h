@@ -4,7 +4,7 @@
 
 namespace loopscope {
 
-class SharedTrace;
+class Recorder;
 class WatchedProgram;
 
 enum ExitStatus : std::uint8_t { Success = 0, Failed = 1, WrongUsage = 2, Cancelled = 130 };
@@ -13,11 +13,12 @@ enum ExitStatus : std::uint8_t { Success = 0, Failed = 1, WrongUsage = 2, Cancel
 int runWindow(const CommandLine &line);
 int runTask(const CommandLine &line);
 int runLesson(const CommandLine &line);
+int runReport(const CommandLine &line);
 int runHeadlessWatch(const CommandLine &line);
 
 /// Prints what was found, and gives the exit status.
 int reportWatch(const CommandLine &line, WatchedProgram &program);
 /// Gives the error, if there is one: the run's own result must still be reported.
-QString saveTraceIfAsked(const CommandLine &line, SharedTrace &trace);
+QString saveTraceIfAsked(const CommandLine &line, const Recorder &recorder);
 
 } // namespace loopscope

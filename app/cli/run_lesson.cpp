@@ -37,21 +37,20 @@ const Lesson &lessonNamed(const QString &name)
         Lesson::tr("There is no such lesson. The lessons are %1.").arg(names.join(", ")));
 }
 
-void printHalf(const Lesson &lesson, Half half, SharedTrace &trace)
+void printHalf(const Lesson &lesson, Half half, const History &trace)
 {
     const LessonText &text = lesson.text;
     terminal::print((half == Problem ? Lesson::tr("Problem: %1") : Lesson::tr("Fix: %1"))
                         .arg(text.captions.at(half)));
     terminal::print("    " + QString(text.code.at(half)).replace("\n", "\n    "));
     if (text.showsTable) {
-        for (const JobRecord &job : trace.read(&Trace::jobs))
+        for (const JobRecord &job : trace.jobs)
             terminal::print(
                 Lesson::tr("  %1 blocked %2")
                     .arg(QString::fromStdString(jobName(job.key, job.id)).leftJustified(20),
                          Wording::duration(job.blocked)));
     }
-    terminal::print("  " + text.metric + ": " + Wording::duration(trace.read(lesson.measure)) +
-                    "\n\n");
+    terminal::print("  " + text.metric + ": " + Wording::duration(lesson.measure(trace)) + "\n\n");
 }
 
 } // namespace
@@ -73,12 +72,12 @@ int runLesson(const CommandLine &line)
             QCoreApplication::instance(), [] { QCoreApplication::exit(Cancelled); },
             Qt::QueuedConnection);
     });
-    std::array<std::shared_ptr<SharedTrace>, 2> traces;
+    std::array<Snapshot, 2> traces;
     std::unique_ptr<LessonRun> run;
     QString error;
     const std::function<void(Half)> start = [&](Half half) {
         run = std::make_unique<LessonRun>(lesson, half, watcher, [&, half](const QString &failure) {
-            traces.at(half) = std::exchange(run, nullptr)->trace();
+            traces.at(half) = std::exchange(run, nullptr)->trace()->snapshot();
             error = failure;
             if (error.isEmpty() && !line.json)
                 printHalf(lesson, half, *traces.at(half));
@@ -97,7 +96,7 @@ int runLesson(const CommandLine &line)
     if (!error.isEmpty())
         throw Failure(error);
 
-    const QString verdict = verdictOf(lesson, *traces[Problem], *traces[Fix]);
+    const QString verdict = lesson.verdict(*traces[Problem], *traces[Fix]);
     if (!line.json) {
         terminal::print(verdict);
         return Success;
@@ -105,8 +104,8 @@ int runLesson(const CommandLine &line)
     terminal::printJson({{"lesson", lesson.text.name},
                          {"metric", lesson.text.metric},
                          {"unit", "ms"},
-                         {"problem", toMilliseconds(traces[Problem]->read(lesson.measure))},
-                         {"fix", toMilliseconds(traces[Fix]->read(lesson.measure))},
+                         {"problem", toMilliseconds(lesson.measure(*traces[Problem]))},
+                         {"fix", toMilliseconds(lesson.measure(*traces[Fix]))},
                          {"verdict", verdict}});
     return Success;
 }

@@ -124,7 +124,7 @@ int runTask(const CommandLine &line)
 {
     const Task &task = taskFor(line);
     Session session;
-    const ThreadWatcher watcher(session.trace()->recorder());
+    const ThreadWatcher watcher(*session.recorder());
 
     // Ready before the job is, so that no signal is missed. The session's first job is number 0.
     std::atomic<bool> interrupted = false;
@@ -152,7 +152,7 @@ int runTask(const CommandLine &line)
         cancel();
     QCoreApplication::exec();
 
-    const QString traceError = saveTraceIfAsked(line, *session.trace());
+    const QString traceError = saveTraceIfAsked(line, *session.recorder());
     report(line, task, result, traceError);
     if (result.outcome == Outcome::Cancelled)
         return Cancelled;

@@ -2,56 +2,14 @@
 #include "app/watch/watched_program.h"
 #include "commands.h"
 #include "loop/vocabulary/wording.h"
+#include "report.h"
 #include "terminal.h"
-#include "widgets/models/culprit_model.h"
 
 #include <QJsonArray>
 
 #include <csignal>
 
 namespace loopscope {
-
-namespace {
-
-QJsonObject toJson(const Trace &trace)
-{
-    QJsonArray stalls;
-    for (const Stall &stall : trace.stalls()) {
-        stalls.append(QJsonObject{{"start_ms", toMilliseconds(stall.start - trace.totals().start)},
-                                  {"duration_ms", toMilliseconds(stall.duration())},
-                                  {"kind", kindName(stall.kind)},
-                                  {"culprit", QString::fromStdString(stall.culprit)}});
-    }
-    return {{"stalls", stalls}, {"worst_ms", toMilliseconds(trace.totals().worstStall)}};
-}
-
-void printTable(const Trace &trace)
-{
-    const Totals &totals = trace.totals();
-    if (totals.stalls == 0) {
-        terminal::print(
-            WatchedProgram::tr("No stalls of %1 or more.").arg(Wording::duration(stallThreshold)));
-        return;
-    }
-    terminal::print(WatchedProgram::tr("Stalls: %1, worst %2, total %3.")
-                        .arg(QString::number(totals.stalls), Wording::duration(totals.worstStall),
-                             Wording::duration(totals.stalled)));
-    CulpritModel table;
-    table.setCulprits(rankCulprits(trace));
-    constexpr std::array widths{9, 9, 8, 17, 0};
-    for (int row = -1; row < table.rowCount(); ++row) {
-        QString text;
-        for (int column = 0; column < table.columnCount(); ++column) {
-            const QVariant cell = row < 0 ? table.headerData(column, Qt::Horizontal)
-                                          : table.data(table.index(row, column));
-            text += cell.toString().simplified().leftJustified(
-                widths.at(static_cast<std::size_t>(column)));
-        }
-        terminal::print(text);
-    }
-}
-
-} // namespace
 
 int runHeadlessWatch(const CommandLine &line)
 {
@@ -74,11 +32,11 @@ int runHeadlessWatch(const CommandLine &line)
 
 int reportWatch(const CommandLine &line, WatchedProgram &program)
 {
-    SharedTrace &trace = *program.trace();
-    trace.edit([](Trace &current) { current.finish(Clock::now()); });
+    Recorder &trace = *program.recorder();
+    trace.finish();
     const bool measured = program.problem().isEmpty();
     QString error = measured ? saveTraceIfAsked(line, trace) : program.problem();
-    const Duration worst = trace.read(&Trace::totals).worstStall;
+    const Duration worst = trace.snapshot()->totals.worstStall;
     if (error.isEmpty() && line.maxStall && worst > *line.maxStall)
         error = WatchedProgram::tr("A stall of %1 ms is over the limit of %2 ms.")
                     .arg(toMilliseconds(worst), 0, 'f', 1)
@@ -87,7 +45,7 @@ int reportWatch(const CommandLine &line, WatchedProgram &program)
     if (line.json) {
         // An empty list would say that there were no stalls, which nobody knows.
         QJsonObject json = measured
-                               ? trace.read(toJson)
+                               ? reportJson(*trace.snapshot())
                                : QJsonObject{{"stalls", QJsonValue()}, {"worst_ms", QJsonValue()}};
         const std::optional<int> code = program.exitCode();
         json.insert(u"exit_code", code ? QJsonValue(*code) : QJsonValue());
@@ -96,7 +54,7 @@ int reportWatch(const CommandLine &line, WatchedProgram &program)
     } else if (measured) {
         if (program.exitCode())
             terminal::print(program.status());
-        trace.read(printTable);
+        printStalls(trace.snapshot());
     }
     if (error.isEmpty())
         return program.exitCode().value_or(Success);

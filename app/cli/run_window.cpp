@@ -1,7 +1,6 @@
 #include "app/desktop/desktop.h"
 #include "app/system/interrupt.h"
 #include "app/system/settings.h"
-#include "app/system/trace_file.h"
 #include "commands.h"
 
 #include <QApplication>
@@ -26,15 +25,13 @@ int runWindow(const CommandLine &line)
         QMetaObject::invokeMethod(
             QCoreApplication::instance(), [] { QApplication::exit(Cancelled); },
             Qt::QueuedConnection);
-        runner.session().loop().cancel(runner.session().trace()->read([](const Trace &trace) {
-            return trace.jobOnUiThread() ? trace.jobOnUiThread()->id : Span::noJob;
-        }));
+        const Moment present(runner.session().recorder()->snapshot());
+        runner.session().loop().cancel(present.running().value_or(Span{}).job);
     });
 
     std::shared_ptr<WatchedProgram> watched;
     if (line.command == CommandLine::Command::Open)
-        desktop.showSaved(std::make_shared<SharedTrace>(loadTrace(line.arguments.first())),
-                          line.arguments.first());
+        desktop.showSaved(Desktop::load(line.arguments), line.arguments);
     else if (line.command == CommandLine::Command::Watch)
         watched = desktop.watch(line.arguments);
     desktop.window().show();
@@ -44,7 +41,7 @@ int runWindow(const CommandLine &line)
     desktop.runner().session().loop().shutdown();
     if (watched)
         return reportWatch(line, *watched);
-    if (const QString error = saveTraceIfAsked(line, *desktop.runner().session().trace());
+    if (const QString error = saveTraceIfAsked(line, *desktop.runner().session().recorder());
         !error.isEmpty())
         throw Failure(error);
     return status;

@@ -3,6 +3,7 @@
 #include "app/system/failure.h"
 #include "app/system/trace_file.h"
 #include "app/tasks/task.h"
+#include "loop/vocabulary/wording.h"
 #include "widgets/playground/lesson_view.h"
 
 #include <QFileInfo>
@@ -23,14 +24,16 @@ QList<Part> partsOf(const std::vector<Whole> &wholes, Part Whole::*part)
 } // namespace
 
 Desktop::Desktop(const Preferences &preferences)
-    : m_watcher(m_runner.session().trace()->recorder()),
+    : m_watcher(*m_runner.session().recorder()), m_inputClock(m_runner.session().recorder()),
       m_window(partsOf(allTasks(), &Task::info), partsOf(allLessons(), &Lesson::text),
-               m_runner.session().trace(), preferences)
+               m_runner.session().recorder(), preferences)
 {
     m_files.setMaxThreadCount(1);
     connectLoop();
     connect(&m_window, &MainWindow::openRequested, this, &Desktop::open);
-    connect(&m_window, &MainWindow::saveRequested, this, &Desktop::save);
+    connect(
+        &m_window, &MainWindow::saveRequested, this,
+        [this](const std::shared_ptr<Recorder> &run, const QString &path) { save(*run, path); });
     connect(&m_window, &MainWindow::otherTraceClosed, this, [this] { m_watched.reset(); });
     connect(&m_window, &MainWindow::watchRequested, this, [this](const QStringList &command) {
         try {
@@ -40,8 +43,10 @@ Desktop::Desktop(const Preferences &preferences)
         }
     });
     connect(&m_window.lessonView(), &LessonView::runRequested, this, &Desktop::runLesson);
-    connect(&m_window.lessonView(), &LessonView::stopRequested, this,
-            [this] { m_lessonRun.reset(); });
+    connect(&m_window.lessonView(), &LessonView::stopRequested, this, [this] {
+        m_lessonRun.reset();
+        endOtherRun();
+    });
 }
 
 Desktop::~Desktop()
@@ -70,28 +75,53 @@ void Desktop::connectLoop()
     connect(&m_runner, &TaskRunner::ended, &m_window, &MainWindow::jobEnded);
 }
 
-void Desktop::open(const QString &path)
+void Desktop::beginOtherRun(std::shared_ptr<Recorder> run)
 {
-    m_window.showNotice(tr("Opening %1…").arg(QFileInfo(path).fileName()));
-    inBackground([this, path] {
-        return [this, path, trace = std::make_shared<SharedTrace>(loadTrace(path))] {
-            showSaved(trace, path);
-        };
-    });
+    m_runner.session().loop().pause();
+    m_inputClock.recordTo(std::move(run));
 }
 
-void Desktop::showSaved(std::shared_ptr<SharedTrace> trace, const QString &path)
+void Desktop::endOtherRun()
 {
-    m_watched.reset();
+    m_inputClock.recordTo(m_runner.session().recorder());
+    if (!m_window.isPaused())
+        m_runner.session().loop().resume();
+}
+
+void Desktop::open(const QStringList &paths)
+{
+    m_window.showNotice(tr("Opening %1…").arg(QFileInfo(paths.last()).fileName()));
+    inBackground(
+        [this, paths] { return [this, paths, runs = load(paths)] { showSaved(runs, paths); }; });
+}
+
+Runs Desktop::load(const QStringList &paths)
+{
+    Runs runs;
+    for (const QString &path : paths)
+        runs.push_back(std::make_shared<Recorder>(loadTrace(path)));
+    return runs;
+}
+
+void Desktop::showSaved(const Runs &runs, const QStringList &paths)
+{
     m_window.showNotice({});
-    m_window.showOtherTrace(std::move(trace), tr("This is the saved trace %1.").arg(path));
+    if (runs.size() == 2) {
+        m_window.showComparison({tr("Before: %1").arg(QFileInfo(paths[0]).fileName()), {}, runs[0]},
+                                {tr("After: %1").arg(QFileInfo(paths[1]).fileName()), {}, runs[1]});
+        return;
+    }
+    m_watched.reset();
+    m_window.showOtherTrace(runs[0],
+                            tr("This is the saved trace %1. %2")
+                                .arg(paths[0], Wording::origin(runs[0]->snapshot()->info)));
 }
 
-void Desktop::save(const QString &path)
+void Desktop::save(const Recorder &run, const QString &path)
 {
     m_window.showNotice(tr("Saving %1…").arg(QFileInfo(path).fileName()));
-    inBackground([this, path, trace = m_window.shownTrace()] {
-        saveTrace(trace->read(&Trace::records), path);
+    inBackground([this, path, history = run.finishedCopy()] {
+        saveTrace(history, path);
         return [this, path] { m_window.showNotice(tr("Saved %1").arg(path)); };
     });
 }
@@ -112,7 +142,7 @@ void Desktop::inBackground(std::function<std::function<void()>()> work)
 std::shared_ptr<WatchedProgram> Desktop::watch(const QStringList &command)
 {
     m_watched = std::make_shared<WatchedProgram>(command);
-    m_window.showOtherTrace(m_watched->trace(), m_watched->status());
+    m_window.showOtherTrace(m_watched->recorder(), m_watched->status());
     connect(m_watched.get(), &WatchedProgram::statusChanged, this, [this] {
         if (m_watched)
             m_window.setBanner(m_watched->status());
@@ -126,7 +156,10 @@ void Desktop::runLesson(int index, Half half)
     m_lessonRun.reset();
     m_lessonRun = std::make_unique<LessonRun>(
         lesson, half, m_watcher, [this, &lesson, half](const QString &error) {
-            const std::shared_ptr<SharedTrace> trace = std::exchange(m_lessonRun, nullptr)->trace();
+            const std::shared_ptr<Recorder> run = std::exchange(m_lessonRun, nullptr)->trace();
+            endOtherRun();
+            run->finish();
+            const Snapshot trace = run->snapshot();
             LessonView &view = m_window.lessonView();
             if (!error.isEmpty()) {
                 view.runFailed(half, error);
@@ -134,9 +167,10 @@ void Desktop::runLesson(int index, Half half)
             }
             if (half == Problem)
                 m_problemTrace = trace;
-            view.runFinished(half, trace->read(lesson.measure),
-                             half == Fix ? verdictOf(lesson, *m_problemTrace, *trace) : QString());
+            view.runFinished(half, lesson.measure(*trace),
+                             half == Fix ? lesson.verdict(*m_problemTrace, *trace) : QString());
         });
+    beginOtherRun(m_lessonRun->trace());
     m_window.lessonView().runStarted(half, m_lessonRun->trace());
 }
 

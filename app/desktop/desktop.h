@@ -24,10 +24,19 @@ public:
     MainWindow &window() { return m_window; }
     TaskRunner &runner() { return m_runner; }
 
-    /// These two read and write on another thread, and tell the user how it went.
-    void open(const QString &path);
-    void save(const QString &path);
-    void showSaved(std::shared_ptr<SharedTrace> trace, const QString &path);
+    /// These two read and write on another thread, and tell the user how it went. Two traces open
+    /// as a comparison.
+    void open(const QStringList &paths);
+    void save(const Recorder &run, const QString &path);
+    /// The two halves of `open()`. The first throws `Failure`.
+    static Runs load(const QStringList &paths);
+    void showSaved(const Runs &runs, const QStringList &paths);
+
+    /// Until `endOtherRun()`, input is recorded as `run`'s, and the window's own loop is paused:
+    /// one of its jobs would otherwise freeze the thread and spoil that run's figures.
+    void beginOtherRun(std::shared_ptr<Recorder> run);
+    void endOtherRun();
+
     /// Throws `Failure` if the program cannot be started.
     std::shared_ptr<WatchedProgram> watch(const QStringList &command);
 
@@ -43,7 +52,7 @@ private:
     MainWindow m_window;
     std::shared_ptr<WatchedProgram> m_watched;
     std::unique_ptr<LessonRun> m_lessonRun;
-    std::shared_ptr<SharedTrace> m_problemTrace;
+    Snapshot m_problemTrace;
     QThreadPool m_files; // not our loop's workers: a pause must not hold a save back
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <loopscope/clock.h>
+#include "loop/trace/recorder.h"
 
 #include <QObject>
 
@@ -12,7 +12,10 @@ namespace loopscope {
 /// freeze lies in the window system's queue for a long time before any code of ours hears of it.
 class InputClock : public QObject {
 public:
-    InputClock();
+    explicit InputClock(std::shared_ptr<Recorder> recorder);
+
+    /// Clicks and keys that had to wait go there: that they happened and when, and nothing else.
+    void recordTo(std::shared_ptr<Recorder> recorder) { m_recorder = std::move(recorder); }
 
     /// Nothing if no input is being handled.
     std::optional<TimePoint> inputTime() const;
@@ -21,6 +24,10 @@ protected:
     bool eventFilter(QObject *receiver, QEvent *event) override;
 
 private:
+    void record(const QEvent &event, quint32 stamp);
+
+    std::shared_ptr<Recorder> m_recorder;
+    quint32 m_lastKeyStamp = 0;
     /// The window system counts 32-bit milliseconds from an unknown start. The smallest difference
     /// from our clock ever seen comes from an event that did not wait.
     std::optional<quint32> m_offset;

@@ -42,17 +42,17 @@ void script(Loop &loop)
     produce(loop, 1000);
 }
 
-Duration worstWait(const Trace &trace)
+Duration worstWait(const History &trace)
 {
-    return std::ranges::max(trace.jobs(), {}, &JobRecord::waited).waited;
+    return std::ranges::max(trace.jobs, {}, &JobRecord::waited).waited;
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     return Lesson::tr("Both runs did %1 items. In the huge queue one waited %2. The small queue "
                       "refused the producer %3 times, and no item waited over %4.")
-        .arg(QString::number(fix.totals().jobs), Wording::duration(worstWait(problem)),
-             QString::number(fix.totals().refused), Wording::duration(worstWait(fix)));
+        .arg(QString::number(fix.totals.jobs), Wording::duration(worstWait(problem)),
+             QString::number(fix.totals.refused), Wording::duration(worstWait(fix)));
 }
 
 } // namespace

@@ -44,13 +44,13 @@ void onAWorker(Loop &loop)
     // [end]
 }
 
-Duration timeToStop(const Trace &trace)
+Duration timeToStop(const History &trace)
 {
     const JobRecord &click = jobWithKey(trace, "cancel-click");
     return std::max(jobWithKey(trace, "download").delivered, click.started) - click.due;
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     const JobRecord &job = jobWithKey(fix, "download");
     return Lesson::tr("On the UI thread the click was heard %1 late, and the download had %2. On a "

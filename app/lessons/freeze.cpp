@@ -20,12 +20,12 @@ void onWorkers(Loop &loop)
     // [end]
 }
 
-Duration worstStall(const Trace &trace)
+Duration worstStall(const History &trace)
 {
-    return trace.totals().worstStall;
+    return trace.totals.worstStall;
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     const JobRecord &news = jobWithKey(fix, "fetch-latest-news");
     return Lesson::tr("On the UI thread the window froze for %1. On a worker the news took %2 all "

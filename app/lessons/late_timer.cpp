@@ -31,12 +31,12 @@ void inShortSteps(Loop &loop)
     loop.dispatch({"compute"});
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     return Lesson::tr("Behind one long computation the timer rang %1 late. With the work cut into "
                       "%2 steps it rang %3 late.")
         .arg(Wording::duration(timerLateness(problem)),
-             QString::number(std::ranges::count(fix.jobs(), "compute", &JobRecord::key)),
+             QString::number(std::ranges::count(fix.jobs, "compute", &JobRecord::key)),
              Wording::duration(timerLateness(fix)));
 }
 

@@ -33,13 +33,6 @@ Lesson withCode(Lesson lesson, const QString &sourceFile)
     return lesson;
 }
 
-QString verdictOf(const Lesson &lesson, SharedTrace &problem, SharedTrace &fix)
-{
-    return problem.read([&](const Trace &before) {
-        return fix.read([&](const Trace &after) { return lesson.verdict(before, after); });
-    });
-}
-
 Event task(const QString &name, Mode mode, const QString &target)
 {
     return eventFor({name, target, mode});
@@ -64,16 +57,16 @@ void setTimer(Loop &loop, Duration delay)
     loop.dispatch({.key = "timer", .delay = delay});
 }
 
-const JobRecord &jobWithKey(const Trace &trace, std::string_view key)
+const JobRecord &jobWithKey(const History &trace, std::string_view key)
 {
-    const auto found = std::ranges::find(trace.jobs(), key, &JobRecord::key);
-    if (found == trace.jobs().end())
+    const auto found = std::ranges::find(trace.jobs, key, &JobRecord::key);
+    if (found == trace.jobs.end())
         throw Failure(Lesson::tr("The lesson ran no job called %1.")
                           .arg(QString::fromStdString(std::string(key))));
     return *found;
 }
 
-Duration timerLateness(const Trace &trace)
+Duration timerLateness(const History &trace)
 {
     const JobRecord &timer = jobWithKey(trace, "timer");
     return timer.started - timer.due;

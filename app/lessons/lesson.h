@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/tasks/task.h"
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/recorder.h"
 #include "loop/vocabulary/lesson_values.h"
 #include "loop/vocabulary/wording.h"
 
@@ -31,8 +31,8 @@ public:
     Script problem;
     Script fix;
     /// Lower is better.
-    std::function<Duration(const Trace &)> measure;
-    std::function<QString(const Trace &problem, const Trace &fix)> verdict;
+    std::function<Duration(const History &)> measure;
+    std::function<QString(const History &problem, const History &fix)> verdict;
 };
 
 /// In the order of teaching. The list is in CMakeLists.txt.
@@ -40,7 +40,6 @@ const std::vector<Lesson> &allLessons();
 
 /// Fills in `lesson.text.code` from its source file, which is built into the program.
 Lesson withCode(Lesson lesson, const QString &sourceFile);
-QString verdictOf(const Lesson &lesson, SharedTrace &problem, SharedTrace &fix);
 
 // For scripts.
 
@@ -54,8 +53,8 @@ void setTimer(Loop &loop, Duration delay);
 // For measures and verdicts.
 
 /// The first job with that key. Throws `Failure` if there is none.
-const JobRecord &jobWithKey(const Trace &trace, std::string_view key);
+const JobRecord &jobWithKey(const History &trace, std::string_view key);
 /// How long after it was due the job of `setTimer()` started.
-Duration timerLateness(const Trace &trace);
+Duration timerLateness(const History &trace);
 
 } // namespace loopscope

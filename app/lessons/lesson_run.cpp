@@ -8,9 +8,9 @@ namespace {
 
 constexpr int checkIntervalMs = 25;
 
-QString firstFailure(const Trace &trace)
+QString firstFailure(const History &trace)
 {
-    for (const JobRecord &job : trace.jobs()) {
+    for (const JobRecord &job : trace.jobs) {
         if (job.stage == Stage::Done && job.outcome == Outcome::Failed)
             return Lesson::tr("The lesson could not run, because %1 failed: %2")
                 .arg(QString::fromStdString(trace.nameOf(job.id)),
@@ -24,7 +24,7 @@ QString firstFailure(const Trace &trace)
 LessonRun::LessonRun(const Lesson &lesson, Half half, ThreadWatcher &watcher,
                      std::function<void(const QString &)> onEnd)
     : m_session((half == Problem ? lesson.problem : lesson.fix).options), m_watcher(watcher),
-      m_usualRecorder(watcher.redirect(m_session.trace()->recorder())), m_onEnd(std::move(onEnd))
+      m_usualRecorder(watcher.redirect(*m_session.recorder())), m_onEnd(std::move(onEnd))
 {
     // A moment later, so that the window has shown what is about to happen before it freezes.
     QTimer::singleShot(2 * checkIntervalMs, this, [this, &lesson, half] {
@@ -42,14 +42,13 @@ LessonRun::~LessonRun()
 // once no job is left and a whole interval has brought no record.
 void LessonRun::timerEvent(QTimerEvent * /*event*/)
 {
-    const bool over = trace()->read([this](const Trace &current) {
-        return std::exchange(m_lastRevision, current.revision()) == current.revision() &&
-               !current.isMoving();
-    });
+    const Snapshot current = trace()->snapshot();
+    const bool over =
+        std::exchange(m_lastRevision, current.revision) == current.revision && !current.isMoving;
     if (!over)
         return;
     m_check.stop();
-    std::exchange(m_onEnd, {})(trace()->read(firstFailure));
+    std::exchange(m_onEnd, {})(firstFailure(*current));
 }
 
 } // namespace loopscope

@@ -17,7 +17,7 @@ public:
               std::function<void(const QString &)> onEnd);
     ~LessonRun() override;
 
-    const std::shared_ptr<SharedTrace> &trace() const { return m_session.trace(); }
+    const std::shared_ptr<Recorder> &trace() const { return m_session.recorder(); }
 
 protected:
     void timerEvent(QTimerEvent *event) override;

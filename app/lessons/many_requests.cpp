@@ -26,25 +26,25 @@ void pollingForReadiness(Loop &loop)
     // [end]
 }
 
-Duration totalTime(const Trace &trace)
+Duration totalTime(const History &trace)
 {
-    return std::ranges::max(trace.jobs(), {}, &JobRecord::delivered).delivered -
-           trace.jobs().front().dispatched;
+    return std::ranges::max(trace.jobs, {}, &JobRecord::delivered).delivered -
+           trace.jobs.front().dispatched;
 }
 
-QString mostAtOnce(const Trace &trace)
+QString mostAtOnce(const History &trace)
 {
     std::ptrdiff_t most = 0;
-    for (const JobRecord &job : trace.jobs()) {
+    for (const JobRecord &job : trace.jobs) {
         const auto overlaps = [&](const JobRecord &other) {
             return other.started <= job.started && job.started < other.finished;
         };
-        most = std::max(most, std::ranges::count_if(trace.jobs(), overlaps));
+        most = std::max(most, std::ranges::count_if(trace.jobs, overlaps));
     }
     return QString::number(most);
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     return Lesson::tr("With a thread for each, %1 requests were under way at once and all took %2. "
                       "Polling from one thread had %3 under way and took %4.")

@@ -39,15 +39,15 @@ LoopOptions fair()
     return options;
 }
 
-QString eventsAhead(const Trace &trace)
+QString eventsAhead(const History &trace)
 {
     const JobRecord &timer = jobWithKey(trace, "timer");
-    return QString::number(std::ranges::count_if(trace.jobs(), [&](const JobRecord &job) {
+    return QString::number(std::ranges::count_if(trace.jobs, [&](const JobRecord &job) {
         return job.started >= timer.due && job.started < timer.started;
     }));
 }
 
-QString verdict(const Trace &problem, const Trace &fix)
+QString verdict(const History &problem, const History &fix)
 {
     return Lesson::tr("Under strict priority the due timer was overtaken by %1 events and rang %2 "
                       "late. With fair rounds it was overtaken by %3 and rang %4 late.")

@@ -5,7 +5,7 @@
 #include "loop/trace/file/trace_json.h"
 #include "pending_file.h"
 
-#include <QFileInfo>
+#include <QFile>
 
 namespace loopscope {
 
@@ -22,25 +22,28 @@ void requireTraceWritable(const QString &path)
     const PendingFile trial(path);
 }
 
-void saveTrace(const Records &records, const QString &path)
+void saveTrace(const History &history, const QString &path)
 {
     requireRegularOrAbsent(path);
     PendingFile file(path);
-    file.write(toTraceJson(records));
+    writeTraceJson(history, [&file](const QByteArray &piece) { file.write(piece); });
     file.publish();
 }
 
-Records loadTrace(const QString &path)
+History loadTrace(const QString &path)
 {
     const QString cannotOpen =
         QCoreApplication::translate("TraceFile", "Cannot open the trace %1: %2.");
-    if (QFileInfo(path).size() > maxTraceBytes)
+    requireRegularOrAbsent(path);
+    QFile file(localPath(path));
+    if (!file.open(QIODevice::ReadOnly))
+        throw Failure(cannotOpen.arg(path, file.errorString()));
+    if (file.size() > maxTraceBytes)
         throw Failure(cannotOpen.arg(
             path, QCoreApplication::translate("TraceFile", "it is larger than the limit of %1 MB")
                       .arg(maxTraceBytes / 1'000'000)));
-    const FileStart file = readFileStart(path, maxTraceBytes);
     try {
-        return fromTraceJson(file.bytes);
+        return readTraceJson(file);
     } catch (const std::runtime_error &error) {
         throw Failure(cannotOpen.arg(path, error.what()));
     }

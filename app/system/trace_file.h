@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loop/trace/records.h"
+#include "loop/trace/history.h"
 
 #include <QString>
 
@@ -8,8 +8,8 @@ namespace loopscope {
 
 /// Both take seconds for a large trace, so the window calls them on another thread.
 /// Both throw `Failure`, naming the file and the cause.
-void saveTrace(const Records &records, const QString &path);
-Records loadTrace(const QString &path);
+void saveTrace(const History &history, const QString &path);
+History loadTrace(const QString &path);
 
 /// Throws now if `saveTrace()` could not write there, so that a long run is not lost at its end.
 void requireTraceWritable(const QString &path);

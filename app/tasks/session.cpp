@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "app/system/run_info.h"
 #include "task.h"
 
 namespace loopscope {
@@ -14,7 +15,9 @@ LoopOptions recordedBy(Recorder &recorder, LoopOptions options)
 
 } // namespace
 
-Session::Session(LoopOptions options) : m_loop(m_driver, recordedBy(m_trace->recorder(), options))
+Session::Session(LoopOptions options)
+    : m_recorder(std::make_shared<Recorder>(describeRun())),
+      m_loop(m_driver, recordedBy(*m_recorder, options))
 {
     installTasks(m_loop, m_demo);
 }

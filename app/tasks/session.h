@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/net/demo_server.h"
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/recorder.h"
 
 #include <loopscope/loop.h>
 #include <loopscope/qt_driver.h>
@@ -17,11 +17,11 @@ public:
     explicit Session(LoopOptions options = {});
 
     Loop &loop() { return m_loop; }
-    const std::shared_ptr<SharedTrace> &trace() const { return m_trace; }
+    const std::shared_ptr<Recorder> &recorder() const { return m_recorder; }
 
 private:
     // Destroyed from the bottom up: the loop shuts down while all that its jobs use is still there.
-    std::shared_ptr<SharedTrace> m_trace = std::make_shared<SharedTrace>();
+    std::shared_ptr<Recorder> m_recorder;
     QtDriver m_driver;
     DemoServer m_demo;
     Loop m_loop;

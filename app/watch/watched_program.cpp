@@ -3,10 +3,11 @@
 #include "app/system/failure.h"
 #include "app/system/process.h"
 #include "loop/probe/protocol.h"
-#include "loop/trace/file/trace_json.h"
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QLocalSocket>
 
 #include <unistd.h>
@@ -52,9 +53,6 @@ WatchedProgram::WatchedProgram(const QStringList &command)
                           .arg(m_socketFolder.isValid() ? m_server.errorString()
                                                         : m_socketFolder.errorString()));
 
-    m_trace->edit([this](Trace &trace) {
-        trace.add({.totals = trace.totals(), .program = m_name.toStdString()});
-    });
     connect(&m_server, &QLocalServer::newConnection, this, &WatchedProgram::acceptProbe);
     connect(&m_process, &QProcess::finished, this, &WatchedProgram::noteExit);
     connect(&m_overdue, &QTimer::timeout, this, [this] {
@@ -103,8 +101,13 @@ void WatchedProgram::readRecords()
     for (qsizetype end = 0; m_damage.isEmpty() && (end = m_unread.indexOf('\0')) >= 0;
          m_unread.remove(0, end + 1)) {
         try {
-            Records records = fromTraceJson(m_unread.first(end));
-            m_trace->edit([&](Trace &trace) { trace.add(std::move(records)); });
+            for (const QJsonValue stall : QJsonDocument::fromJson(m_unread.first(end)).array())
+                m_trace->stallChanged(
+                    {TimePoint(Duration(stall[0].toInteger())),
+                     TimePoint(Duration(stall[1].toInteger())),
+                     stall[2].toBool() ? StallKind::Flood : StallKind::LongHandler,
+                     {.words = stall[4].toString().toStdString()},
+                     stall[3].toBool()});
         } catch (const std::runtime_error &error) {
             m_damage = tr("The probe in %1 sent a record that cannot be read: %2.")
                            .arg(m_name, error.what());
@@ -119,7 +122,7 @@ void WatchedProgram::readRecords()
 // A stall that was under way lasted until now: the socket closes when the program dies.
 void WatchedProgram::endTrace()
 {
-    m_trace->edit([](Trace &trace) { trace.finish(Clock::now()); });
+    m_trace->finish();
 }
 
 void WatchedProgram::noteExit(int code, QProcess::ExitStatus status)

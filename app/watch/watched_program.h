@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/recorder.h"
 
 #include <QLocalServer>
 #include <QProcess>
@@ -22,7 +22,7 @@ public:
     explicit WatchedProgram(const QStringList &command);
     ~WatchedProgram() override;
 
-    const std::shared_ptr<SharedTrace> &trace() const { return m_trace; }
+    const std::shared_ptr<Recorder> &recorder() const { return m_trace; }
     /// As a shell gives it: 128 plus the number of a fatal signal. Nothing while it runs.
     std::optional<int> exitCode() const { return m_exitCode; }
     /// Why the trace says nothing about the program. Empty if it does.
@@ -50,7 +50,7 @@ private:
     void noteExit(int code, QProcess::ExitStatus status);
 
     const QString m_name;
-    std::shared_ptr<SharedTrace> m_trace = std::make_shared<SharedTrace>();
+    std::shared_ptr<Recorder> m_trace = std::make_shared<Recorder>(RunInfo{m_name.toStdString()});
     QTemporaryDir m_socketFolder; // only this user can enter it
     QLocalServer m_server;
     QLocalSocket *m_socket = nullptr;

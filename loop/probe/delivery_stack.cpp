@@ -96,10 +96,11 @@ Stall DeliveryStack::verdict(TimePoint end) const
     const Suspect &longest = open.outer > m_longest.outer ? open : m_longest;
     if (m_samples.isEmpty() || 2 * longest.outer >= stall.duration() ||
         longest.outer >= stallThreshold) {
-        stall.culprit = longest.label.toStdString();
+        stall.cause.words = longest.label.toStdString();
     } else {
         stall.kind = StallKind::Flood;
-        stall.culprit = std::max_element(m_samples.begin(), m_samples.end()).key().toStdString();
+        stall.cause.words =
+            std::max_element(m_samples.begin(), m_samples.end()).key().toStdString();
     }
     return stall;
 }

@@ -1,6 +1,7 @@
 #include "probe.h"
 
-#include "loop/trace/file/trace_json.h"
+#include <QJsonArray>
+#include <QJsonDocument>
 
 #include <poll.h>
 #include <pthread.h>
@@ -16,7 +17,6 @@ namespace loopscope::probe {
 
 namespace {
 
-constexpr std::size_t bufferedRecords = 10'000;
 // What was not sent is lost if the program crashes, so this is short.
 constexpr auto sendInterval = std::chrono::milliseconds(10);
 // The longest that a viewer which has stopped reading can delay the program's exit.
@@ -47,8 +47,7 @@ QObject *Probe::connectTo(const QByteArray &socketPath)
 }
 
 Probe::Probe(int socket)
-    : m_socket(socket), m_recorder(Clock::now(), bufferedRecords),
-      m_watcher(m_recorder, ThreadWatcher::Detail::SlowPasses),
+    : m_socket(socket), m_watcher(m_recorder, ThreadWatcher::Detail::SlowPasses),
       m_sender([this](const std::stop_token &stop) { sendUntil(stop); })
 {
 }
@@ -76,10 +75,21 @@ void Probe::sendUntil(const std::stop_token &stop)
 // False if the viewer is gone.
 bool Probe::sendNews(const std::stop_token &stop)
 {
-    const std::optional<Records> news = m_watcher.hasBegun() ? m_recorder.take() : std::nullopt;
-    if (!news)
+    const Snapshot news = m_recorder.snapshot();
+    if (!m_watcher.hasBegun() || std::exchange(m_sentRevision, news.revision) == news.revision)
         return true;
-    const QByteArray message = toTraceJson(*news) + '\0';
+    QJsonArray stalls;
+    for (const Stall &stall : news->stalls) {
+        if (stall.start <= m_sentUpTo)
+            continue;
+        stalls.append(QJsonArray{qint64{stall.start.time_since_epoch().count()},
+                                 qint64{stall.end.time_since_epoch().count()},
+                                 stall.kind == StallKind::Flood, stall.underWay,
+                                 QString::fromStdString(stall.cause.words)});
+        if (!stall.underWay)
+            m_sentUpTo = stall.start;
+    }
+    const QByteArray message = QJsonDocument(stalls).toJson() + '\0';
     for (QByteArrayView rest = message; !rest.isEmpty();) {
         const ssize_t sent =
             ::send(m_socket, rest.data(), static_cast<std::size_t>(rest.size()), MSG_NOSIGNAL);

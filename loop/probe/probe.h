@@ -27,6 +27,8 @@ private:
     const int m_socket;
     Recorder m_recorder;
     ThreadWatcher m_watcher;
+    std::uint64_t m_sentRevision = 0;
+    TimePoint m_sentUpTo;
     std::jthread m_sender;
 };
 

@@ -152,7 +152,7 @@ void ThreadWatcher::endPass(TimePoint now)
     if (m_detail == Detail::SlowPasses && length >= slowPass)
         recordPass(m_stack.verdict(end));
     if (std::exchange(m_reportedUnderWay, false) || length >= stallThreshold)
-        m_recorder->stallEnded(m_stack.verdict(end));
+        m_recorder->stallChanged(m_stack.verdict(end));
 }
 
 // Qt does not say when sleep begins, and may deliver events just before. So from its warning
@@ -164,19 +164,7 @@ TimePoint ThreadWatcher::busyUntil(TimePoint now) const
 
 void ThreadWatcher::recordPass(const Stall &pass)
 {
-    const Span span{pass.start, pass.end, JobId{m_passesRecorded++}, 0, Source::Event};
-    m_recorder->jobChanged({.id = span.job,
-                            .key = pass.culprit,
-                            .stage = Stage::Done,
-                            .asked = pass.start,
-                            .dispatched = pass.start,
-                            .due = pass.start,
-                            .started = pass.start,
-                            .finished = pass.end,
-                            .delivered = pass.end,
-                            .blocked = pass.duration(),
-                            .note = pass.kind == StallKind::Flood ? "many short events" : ""});
-    m_recorder->callbacksRan({&span, 1});
+    m_recorder->passEnded(pass.start, pass.end, pass.kind, pass.cause);
 }
 
 void ThreadWatcher::reportStallsUnderWay(const std::stop_token &stop)
@@ -189,7 +177,9 @@ void ThreadWatcher::reportStallsUnderWay(const std::stop_token &stop)
             m_passBegan.wait(lock, stop, [this] { return !m_watchdogParked; });
         } else if (busyUntil(now) - *m_passStart >= stallThreshold) {
             m_reportedUnderWay = true;
-            m_recorder->stallContinues(m_stack.verdict(busyUntil(now)));
+            Stall stall = m_stack.verdict(busyUntil(now));
+            stall.underWay = true;
+            m_recorder->stallChanged(stall);
         }
         // Always a real sleep, so that a busy program wakes this thread at most 40 times a second.
         const TimePoint later = Clock::now() + stallThreshold / 2;

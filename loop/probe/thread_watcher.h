@@ -59,7 +59,6 @@ private:
     bool m_mayBeAsleep = false;
     bool m_reportedUnderWay = false;
     bool m_watchdogParked = false;
-    std::uint64_t m_passesRecorded = 0;
     std::condition_variable_any m_passBegan;
     std::jthread m_watchdog;
 };

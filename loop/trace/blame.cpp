@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace loopscope {
 
@@ -10,124 +11,209 @@ namespace {
 // Shorter waits are the ordinary cost of going through a queue.
 constexpr Duration noticeableWait = std::chrono::milliseconds(10);
 
-Duration overlap(TimePoint start, TimePoint end, TimePoint otherStart, TimePoint otherEnd)
+struct Interval {
+    TimePoint start;
+    TimePoint end;
+};
+using Waits = std::vector<Interval>;
+
+Duration overlap(const Waits &waits, const auto &other)
 {
-    return std::max(std::min(end, otherEnd) - std::max(start, otherStart), Duration{});
+    Duration shared{};
+    for (const Interval &wait : waits)
+        shared += std::max(std::min(wait.end, other.end) - std::max(wait.start, other.start), {});
+    return shared;
 }
 
-// How much of `other` fell in the job's waits: in the window system, to start, and for delivery.
-Duration waitedDuring(const JobRecord &job, const auto &other)
-{
-    return overlap(job.asked, job.dispatched, other.start, other.end) +
-           overlap(job.due, job.started, other.start, other.end) +
-           overlap(job.finished, job.delivered, other.start, other.end);
-}
+class Blamer {
+public:
+    explicit Blamer(const Moment &moment) : m_moment(moment), m_history(moment.history()) {}
 
-std::optional<JobId> ifMovable(const Trace &trace, JobId id)
-{
-    const JobRecord *job = trace.find(id);
-    if (job && job->mode == Mode::Sync && trace.program().empty())
-        return id;
-    return std::nullopt;
-}
-
-Blame explainWait(const Trace &trace, const JobRecord &job)
-{
-    Blame blame{.kind = Blame::Kind::Prompt, .time = job.waited, .victim = trace.nameOf(job.id)};
-    if (job.waited < noticeableWait)
-        return blame;
-
-    // A culprit has to account for a good part of the wait, and more than any other.
-    blame.kind = Blame::Kind::InQueue;
-    Duration longest = job.waited / 4;
-    const auto suspect = [&](Blame::Kind kind, const auto &interval, const auto &name) {
-        const Duration shared = waitedDuring(job, interval);
-        if (shared <= longest || interval.job == job.id || name().empty())
-            return;
-        longest = shared;
-        blame.kind = kind;
-        blame.culprit = name();
-        blame.movable = ifMovable(trace, interval.job);
-    };
-    for (const Stall &stall : trace.stalls())
-        suspect(Blame::Kind::Behind, stall, [&] { return stall.culprit; });
-    for (const Span &span : trace.spans()) {
-        if (span.worker == 0)
-            suspect(Blame::Kind::Behind, span, [&] { return trace.nameOf(span.job); });
-    }
-    if (blame.kind == Blame::Kind::Behind || job.mode != Mode::Worker)
-        return blame;
-    for (const Span &span : trace.spans()) {
-        if (span.worker == job.worker && span.end <= job.started)
-            suspect(Blame::Kind::ForWorker, span, [&] { return trace.nameOf(span.job); });
-    }
-    return blame;
-}
-
-// The job that waited longest during the stall, or else the stall itself.
-Blame explainStall(const Trace &trace, const Stall &stall)
-{
-    const JobRecord *victim = nullptr;
-    Duration longest = noticeableWait;
-    for (const JobRecord &job : trace.jobs()) {
-        if (const Duration shared = std::min(job.waited, waitedDuring(job, stall));
-            shared > longest && job.id != stall.job) {
-            longest = shared;
-            victim = &job;
+    Blame explain(Subject chosen)
+    {
+        if (const JobLife *job = m_history.findJob(chosen.job()); job && isDone(*job)) {
+            const auto caused = std::ranges::find(
+                m_history.stalls, job->id, [](const Stall &stall) { return stall.cause.job; });
+            return caused != m_history.stalls.end() && caused->duration() > job->waited
+                       ? explainStall(*caused)
+                       : explainWait(*job);
         }
+        if (const Pending *item = m_history.findPending(chosen);
+            item && item->ran && item->ended <= m_moment.time()) {
+            const TimePoint ready = std::max(item->queued, item->due);
+            return explainWait(*item, item->ended - ready, {{ready, item->ended}});
+        }
+        if (const Stall *stall = m_history.findStall(chosen); stall && m_moment.soFar(*stall))
+            return describe(*stall);
+        return explainWhatMatters();
     }
-    if (victim)
-        return explainWait(trace, *victim);
-    return {.kind = stall.kind == StallKind::Flood ? Blame::Kind::Flooded : Blame::Kind::Froze,
-            .time = stall.duration(),
-            .culprit = stall.culprit,
-            .movable = ifMovable(trace, stall.job)};
-}
+
+private:
+    bool isDone(const JobLife &job) const
+    {
+        return job.stage == Stage::Done && job.ended <= m_moment.time();
+    }
+
+    Blame explainWhatMatters()
+    {
+        if (const std::optional<Stall> stall = m_moment.stall())
+            return describe(*stall);
+
+        const Stall *ofAJob = nullptr;
+        const Stall *other = nullptr; // the worst since that
+        for (const Stall &stall : m_history.stalls) {
+            if (stall.underWay || stall.end > m_moment.time())
+                continue;
+            if (stall.cause.job != Span::noJob) {
+                ofAJob = &stall;
+                other = nullptr;
+            } else if (!other || stall.duration() > other->duration()) {
+                other = &stall;
+            }
+        }
+        const JobLife *late = latestLongWait(ofAJob ? ofAJob->end : TimePoint{});
+        const Duration rival = late ? late->waited : ofAJob ? ofAJob->duration() : Duration{};
+        if (other && other->duration() > rival && (!late || other->end >= late->asked))
+            return explainStall(*other);
+        if (late)
+            return explainWait(*late);
+        return ofAJob ? explainStall(*ofAJob) : Blame{};
+    }
+
+    const JobLife *latestLongWait(TimePoint askedAfter) const
+    {
+        for (const JobLife &job : m_history.jobs | std::views::reverse) {
+            if (job.dispatched <= askedAfter)
+                break;
+            if (job.waited >= stallThreshold && job.asked > askedAfter && isDone(job))
+                return &job;
+        }
+        return nullptr;
+    }
+
+    Blame describe(const Stall &stall) const
+    {
+        Blame blame{.kind = Blame::Kind::Stalled, .stall = m_moment.soFar(stall)};
+        blame.time = blame.stall.value_or(stall).duration();
+        accuse(blame, stall.cause);
+        return blame;
+    }
+
+    // The job that waited longest during the stall, or else the stall itself.
+    Blame explainStall(const Stall &stall)
+    {
+        const JobLife *victim = nullptr;
+        Duration longest = noticeableWait;
+        for (const JobLife &job : m_history.jobs) {
+            if (job.waited <= longest || job.asked >= stall.end || job.delivered <= stall.start ||
+                job.id == stall.cause.job || !isDone(job))
+                continue;
+            if (const Duration shared = std::min(job.waited, overlap(waitsOf(job), stall));
+                shared > longest) {
+                longest = shared;
+                victim = &job;
+            }
+        }
+        // A brief wait at its edge says less than the stall does.
+        return victim && longest >= stall.duration() / 20 ? explainWait(*victim) : describe(stall);
+    }
+
+    // In the window system, to start, for delivery, and with data lying ready in a socket.
+    Waits waitsOf(const JobLife &job)
+    {
+        Waits waits{{job.asked, job.dispatched},
+                    {job.due, std::max(job.due, job.started)},
+                    {job.finished, job.delivered}};
+        if (job.mode != Mode::NonBlocking)
+            return waits;
+        if (!std::exchange(m_socketsRead, true)) {
+            for (const Span &span : m_history.callbacks) {
+                if (span.ready != TimePoint{} && span.start - span.ready >= noticeableWait)
+                    m_unreadData[span.job].push_back({span.ready, span.start});
+            }
+        }
+        std::ranges::copy(m_unreadData[job.id], std::back_inserter(waits));
+        return waits;
+    }
+
+    Blame explainWait(const JobLife &job)
+    {
+        const Waits waits = waitsOf(job);
+        Blame blame = explainWait(job.id, job.waited, waits);
+        if (blame.kind != Blame::Kind::InQueue || job.mode != Mode::Worker)
+            return blame;
+        Duration longest = job.waited / 4;
+        for (const Span &span : m_history.workerSpans) {
+            if (span.worker == job.worker && span.end <= job.started &&
+                overlap(waits, span) > longest && m_history.findJob(span.job)) {
+                longest = overlap(waits, span);
+                blame.kind = Blame::Kind::ForWorker;
+                accuse(blame, causeOf(span));
+            }
+        }
+        return blame;
+    }
+
+    Blame explainWait(Subject victim, Duration waited, const Waits &waits) const
+    {
+        Blame blame{.kind = Blame::Kind::Prompt, .time = waited, .victim = victim};
+        if (waited < noticeableWait)
+            return blame;
+
+        // A culprit has to account for a good part of the wait, and more than any other.
+        blame.kind = Blame::Kind::InQueue;
+        Duration longest = waited / 4;
+        const auto isWorse = [&](const auto &interval, JobId job) {
+            const Duration shared = overlap(waits, interval);
+            if (shared <= longest || (job != Span::noJob && job == victim.job()))
+                return false;
+            longest = shared;
+            blame.kind = Blame::Kind::Behind;
+            return true;
+        };
+        for (const Stall &stall : m_history.stalls) {
+            if (isWorse(stall, stall.cause.job)) {
+                accuse(blame, stall.cause);
+                blame.stall = stall;
+            }
+        }
+        const Series<Span> &callbacks = m_history.callbacks;
+        for (const Interval &wait : waits) {
+            for (auto span = callbacks.lowerBound(wait.start, &Span::end);
+                 span != callbacks.end() && span->start < wait.end; ++span) {
+                if (span->end - span->start > longest && m_history.findJob(span->job) &&
+                    isWorse(*span, span->job)) {
+                    accuse(blame, causeOf(*span));
+                    blame.stall.reset();
+                }
+            }
+        }
+        return blame;
+    }
+
+    Cause causeOf(const Span &span) const
+    {
+        return {.job = span.job, .jobKey = m_history.findJob(span.job)->key};
+    }
+
+    void accuse(Blame &blame, const Cause &cause) const
+    {
+        const JobLife *job = m_history.findJob(cause.job);
+        blame.culprit = cause;
+        blame.movable = job && job->mode == Mode::Sync ? std::optional(job->id) : std::nullopt;
+    }
+
+    const Moment &m_moment;
+    const History &m_history;
+    std::map<JobId, Waits> m_unreadData;
+    bool m_socketsRead = false;
+};
 
 } // namespace
 
-Blame findBlame(const Trace &trace, std::optional<JobId> job)
+Blame findBlame(const Moment &moment, Subject chosen)
 {
-    const auto &stalls = trace.stalls();
-    if (const JobRecord *chosen = job ? trace.find(*job) : nullptr;
-        chosen && chosen->stage == Stage::Done) {
-        const auto caused = std::ranges::find(stalls, chosen->id, &Stall::job);
-        if (caused != stalls.end() && caused->duration() > chosen->waited)
-            return explainStall(trace, *caused);
-        return explainWait(trace, *chosen);
-    }
-
-    const auto &jobs = trace.jobs();
-    const auto late = std::find_if(jobs.rbegin(), jobs.rend(), [](const JobRecord &candidate) {
-        return candidate.waited >= stallThreshold && candidate.stage == Stage::Done;
-    });
-    if (late != jobs.rend() && (stalls.empty() || late->asked > stalls.back().end))
-        return explainWait(trace, *late);
-    return stalls.empty() ? Blame{} : explainStall(trace, stalls.back());
-}
-
-std::vector<Culprit> rankCulprits(const Trace &trace)
-{
-    std::map<std::string, Culprit> byName;
-    for (const Stall &stall : trace.stalls()) {
-        const JobRecord *job = trace.find(stall.job);
-        Culprit &culprit = byName[job ? job->key : stall.culprit];
-        ++culprit.stalls;
-        culprit.total += stall.duration();
-        if (stall.duration() > culprit.worst) {
-            culprit.worst = stall.duration();
-            culprit.kind = stall.kind;
-        }
-    }
-    std::vector<Culprit> ranked;
-    for (auto &[name, culprit] : byName) {
-        culprit.name = name;
-        ranked.push_back(std::move(culprit));
-    }
-    std::ranges::sort(ranked, {}, [](const Culprit &each) {
-        return std::pair(-each.total, std::string_view(each.name));
-    });
-    return ranked;
+    return Blamer(moment).explain(chosen);
 }
 
 } // namespace loopscope

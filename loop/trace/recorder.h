@@ -1,43 +1,106 @@
 #pragma once
 
-#include "records.h"
+#include "history.h"
 
+#include <functional>
+#include <map>
 #include <mutex>
-#include <optional>
 #include <unordered_map>
 
 namespace loopscope {
 
-/// A bounded buffer between whoever does the work and whoever looks at it. Any thread.
+/// Writes the history of one run, from the records of any source. Any thread.
+///
+/// Its lock is held for one record or one snapshot, and never while somebody reads. Once a list is
+/// full its oldest entries make way, unless they have not ended; the totals stay exact.
 class Recorder final : public Observer {
 public:
-    /// Holds up to `capacity` records of each kind between two calls of `take()`.
-    explicit Recorder(TimePoint start = Clock::now(), std::size_t capacity = 100'000);
+    static constexpr std::size_t maxJobs = 100'000; ///< And as many timers, passes and the like.
+    static constexpr std::size_t maxCallbacks = 200'000;
+    static constexpr std::size_t maxStalls = 10'000; ///< And as many pauses and gaps.
+    /// A job's progress is remembered this finely, and more coarsely once that is a lot.
+    static constexpr Duration progressResolution = std::chrono::milliseconds(20);
 
+    explicit Recorder(RunInfo info = {}, std::function<TimePoint()> clock = &Clock::now);
+    /// Holds a run that is over, such as one read from a file.
+    explicit Recorder(History history);
+
+    Snapshot snapshot() const;
+    /// A copy that ends now. What is under way counts up to this moment.
+    History finishedCopy() const;
+    /// Ends the run likewise, or at `end` even if it was idle before. Profiles may still be added.
+    void finish(std::optional<TimePoint> end = {});
+    /// Forgets what has ended, and counts from zero.
+    void clear();
+
+    // From our loop.
     void jobChanged(const JobRecord &job) override;
     void callbacksRan(std::span<const Span> spans) override;
+    void timerChanged(const TimerRecord &timer) override;
     void loadChanged(const Load &load) override;
     void pauseChanged(bool paused, TimePoint when) override;
-    void stallContinues(const Stall &soFar);
-    void stallEnded(const Stall &stall);
 
-    /// What is new since the last call, if anything is.
-    std::optional<Records> take();
-    void resetTotals(TimePoint start);
+    // From whatever watches a thread. A stall or a start-up may be reported any number of times
+    // while it is under way, and once when it has ended.
+    void stallChanged(Stall stall);
+    /// For one that was reported as under way and turned out to be none.
+    void stallWithdrawn(int process, TimePoint start);
+    void passEnded(TimePoint start, TimePoint end, StallKind kind, const Cause &cause);
+    void gapEnded(Gap gap);
+    void recordsLost(std::uint64_t count);
+
+    // From a sampler, which sees to it that no frame or stack is added twice.
+    FrameId addFrame(Frame frame);
+    StackId addStack(StackNode node);
+    /// Later reports of the stall keep both. False if there is no such stall or start-up.
+    bool setProfile(int process, TimePoint start, Profile profile, std::optional<Frame> where);
+
+    /// Gives its id. Timers come from the loop, and are not for this.
+    std::uint64_t addPending(Pending pending);
+    void endPending(std::uint64_t id, TimePoint when, bool ran);
+
+    // From a script.
+    void setScript(ScriptInfo script);
+    /// Jobs and timers that are made from now on get this line and label. 0 is none.
+    void setScriptLine(int line, std::string label = {});
+    void addStep(ScriptStep step);
+    void addConsoleLine(ConsoleLine line);
 
 private:
-    template <class T> void append(std::vector<T> &list, const T &record);
-    void count(const JobRecord &job);
-    void noteActivity(TimePoint time);
+    class Writing;
 
-    const std::size_t m_capacity;
-    std::mutex m_mutex;
-    Records m_batch;
-    bool m_changed = true;
-    TimePoint m_pausedSince;
-    std::uint64_t m_nextNewJob = 0;
-    /// Unfinished jobs that a reader will see, and where each may be in the batch.
-    std::unordered_map<JobId, std::size_t> m_followed;
+    void addChange(JobLife &job, TimePoint now);
+    void endJobWith(const Span &callback);
+    std::uint64_t openPending(Pending pending);
+    void closePending(std::uint64_t id, TimePoint when, bool ran);
+    void blameJob(Stall &stall) const;
+    void noteTime(TimePoint earliest, TimePoint latest);
+    bool isMoving() const;
+    History endedAt(std::optional<TimePoint> end) const;
+
+    const std::function<TimePoint()> m_clock;
+    mutable std::mutex m_mutex; // guards the rest
+    History m_history;
+    std::uint64_t m_revision = 1;
+    mutable Snapshot m_latest; // shared by readers until the next change
+
+    // What has not ended.
+    std::size_t m_runningJobs = 0;
+    std::size_t m_pending = 0;
+    std::size_t m_stalls = 0;
+    JobId m_jobOnUiThread = Span::noJob;
+
+    struct Timer {
+        std::uint64_t pending;
+        int line;
+        std::string label;
+    };
+    std::unordered_map<std::uint64_t, Timer> m_timers;                 // by the loop's serial
+    std::pair<std::uint64_t, Timer> m_lastBeat{~std::uint64_t{0}, {}}; // which may be set again
+    std::uint64_t m_nextPending = 0;
+    std::map<Cause, std::shared_ptr<const Cause>> m_causes;
+    int m_line = 0;
+    std::string m_label;
 };
 
 } // namespace loopscope

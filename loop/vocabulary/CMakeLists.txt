@@ -1,3 +1,3 @@
 # The values and words that the window and the command line share.
-add_library(loopscope_vocabulary STATIC EXCLUDE_FROM_ALL wording.cpp)
+add_library(loopscope_vocabulary STATIC EXCLUDE_FROM_ALL narration.cpp tables.cpp wording.cpp)
 target_link_libraries(loopscope_vocabulary PUBLIC loopscope_trace Qt6::Core)

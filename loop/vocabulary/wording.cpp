@@ -1,6 +1,8 @@
 #include "wording.h"
 
+#include <QDateTime>
 #include <QLocale>
+#include <QStringDecoder>
 #include <QStringList>
 
 #include <array>
@@ -13,6 +15,48 @@ namespace {
 QString pick(const auto &words, auto value)
 {
     return Wording::tr(words.at(static_cast<std::size_t>(value)));
+}
+
+constexpr std::size_t maxLineBytes = 400;
+
+// Qt's names for its events mean nothing to somebody who is learning what an event loop is.
+QString ownWindowsWork(const Delivery &delivery)
+{
+    const QString event = QString::fromStdString(delivery.event);
+    if (delivery.receiverName == "loopscope") // our Qt driver
+        return Wording::tr("the loop's callbacks");
+    if (event == u"UpdateRequest" || event == u"Paint" || event == u"Expose")
+        return Wording::tr("redrawing this window");
+    if (event.startsWith(u"Mouse"))
+        return Wording::tr("handling a click in this window");
+    if (event.startsWith(u"Key") || event.startsWith(u"Shortcut"))
+        return Wording::tr("handling a key in this window");
+    if (event == u"Resize" || event == u"LayoutRequest")
+        return Wording::tr("laying out this window");
+    return Wording::tr("updating this window");
+}
+
+// Names of jobs and classes keep their case.
+QString asSentenceStart(const QString &words, bool isProse)
+{
+    return isProse && !words.isEmpty() ? words.front().toUpper() + words.sliced(1) : words;
+}
+
+QString explainStall(const Stall &stall)
+{
+    const QString time = Wording::duration(stall.duration());
+    const QString cause = Wording::cause(stall.cause);
+    if (stall.isStartup)
+        return Wording::tr("Start-up took %1, until the event loop first ran.").arg(time);
+    if (stall.kind == StallKind::Flood)
+        return (stall.underWay
+                    ? Wording::tr("A flood of short events has frozen the UI thread for %1 so far, "
+                                  "mostly %2.")
+                    : Wording::tr("A flood of short events froze the UI thread for %1, mostly %2."))
+            .arg(time, cause);
+    return (stall.underWay ? Wording::tr("%1 has frozen the UI thread for %2 so far.")
+                           : Wording::tr("%1 froze the UI thread for %2."))
+        .arg(asSentenceStart(cause, stall.cause.ownWindow && !stall.cause.where), time);
 }
 
 } // namespace
@@ -89,11 +133,68 @@ QString Wording::state(const JobRecord &job)
                 job.stage);
 }
 
-QString Wording::blame(const Blame &blame)
+QString Wording::line(const std::string &text)
+{
+    // A decoder that is not told of the end holds half a character back.
+    QString start = QStringDecoder(QStringDecoder::Utf8)(
+        QByteArrayView(text).first(static_cast<qsizetype>(std::min(text.size(), maxLineBytes))));
+    for (QChar &character : start) {
+        if (character.category() == QChar::Other_Control)
+            character = u' ';
+    }
+    return start.simplified() + (text.size() > maxLineBytes ? "…" : "");
+}
+
+QString Wording::origin(const RunInfo &info)
+{
+    const QDateTime made = QDateTime::fromString(line(info.made), Qt::ISODate).toLocalTime();
+    return made.isValid() ? tr("Recorded %1, from: %2")
+                                .arg(made.toString(u"yyyy-MM-dd HH:mm"), line(info.command))
+                          : QString();
+}
+
+QString Wording::name(const Pending &pending)
+{
+    if (pending.kind == Pending::Kind::Input)
+        return tr("a %1").arg(line(pending.label));
+    const QString kind = pick(
+        std::array{QT_TR_NOOP("timer"), QT_TR_NOOP("posted callback"), QT_TR_NOOP("microtask")},
+        pending.kind);
+    return pending.line > 0 ? tr("the %1 from line %2").arg(kind).arg(pending.line)
+                            : tr("a %1").arg(kind);
+}
+
+QString Wording::name(const History &history, Subject subject)
+{
+    if (const JobLife *job = history.findJob(subject.job()))
+        return line(job->key) + QString::fromStdString(jobName({}, job->id));
+    if (const Pending *pending = history.findPending(subject))
+        return name(*pending);
+    if (const Pass *pass = history.findPass(subject))
+        return cause(*pass->cause);
+    if (const Stall *stall =
+            subject.kind >= Subject::Kind::Stall ? history.findStall(subject) : nullptr)
+        return stall->isStartup ? tr("start-up") : cause(stall->cause);
+    const Span *span = subject.kind == Subject::Kind::Callback
+                           ? history.callbacks.find(subject.time(), &Span::start)
+                           : nullptr;
+    const Pending *trigger = span ? history.triggerOf(*span) : nullptr;
+    return trigger ? name(*trigger) : tr("a callback");
+}
+
+QString Wording::cause(const Cause &cause)
+{
+    if (const std::optional<Frame> &where = cause.where)
+        return line(where->function);
+    return cause.ownWindow ? ownWindowsWork(cause.delivery) : line(culpritName(cause));
+}
+
+QString Wording::blame(const History &history, const Blame &blame)
 {
     const QString time = duration(blame.time);
-    const QString victim = QString::fromStdString(blame.victim);
-    const QString culprit = QString::fromStdString(blame.culprit);
+    const QString victim =
+        asSentenceStart(name(history, blame.victim), blame.victim.kind != Subject::Kind::Job);
+    const QString culprit = cause(blame.culprit);
     switch (blame.kind) {
     case Blame::Kind::Nothing:
         break;
@@ -105,30 +206,30 @@ QString Wording::blame(const Blame &blame)
         return tr("%1 waited %2 for a free worker, behind %3.").arg(victim, time, culprit);
     case Blame::Kind::InQueue:
         return tr("%1 waited %2 for its turn; no single job was to blame.").arg(victim, time);
-    case Blame::Kind::Froze:
-        return tr("%1 froze the UI thread for %2.").arg(culprit, time);
-    case Blame::Kind::Flooded:
-        return tr("A flood of short events froze the UI thread for %2, mostly %1.")
-            .arg(culprit, time);
+    case Blame::Kind::Stalled:
+        return blame.stall ? explainStall(*blame.stall) : QString();
     }
     return {};
 }
 
-QString Wording::status(const Trace &trace)
+QString Wording::status(const Moment &moment)
 {
-    if (const std::optional<Stall> stall = trace.stallUnderWay()) {
-        const QString culprit = QString::fromStdString(stall->culprit);
-        return (stall->kind == StallKind::Flood ? tr("FROZEN %1 · flood of %2")
+    const History &history = moment.history();
+    if (const std::optional<Stall> stall = moment.stall())
+        return (stall->kind == StallKind::Flood ? tr("FROZEN %1 · a flood, mostly %2")
                                                 : tr("FROZEN %1 · %2"))
-            .arg(duration(stall->duration()), culprit);
-    }
-    if (trace.isFinished())
-        return tr("Recording of %1").arg(duration(trace.end() - trace.totals().start));
-    const std::size_t jobs = trace.activeJobs().size();
-    const QString underWay = jobs == 1 ? tr("1 job under way") : tr("%1 jobs under way").arg(jobs);
-    if (trace.isPaused())
-        return jobs == 0 ? tr("PAUSED") : tr("PAUSED · %1").arg(underWay);
-    return jobs == 0 ? tr("Responsive") : tr("Responsive · %1").arg(underWay);
+            .arg(duration(stall->duration()), cause(stall->cause));
+    if (const std::optional<Stall> startup = moment.startup())
+        return tr("STARTING %1").arg(duration(startup->duration()));
+    if (history.finished && !moment.isReplay())
+        return tr("Recording of %1").arg(duration(history.end - history.origin));
+    if (const Gap *gap = moment.gap())
+        return tr("NOT WATCHED · %1").arg(line(gap->reason));
+
+    QString state = moment.isPaused() ? tr("PAUSED") : tr("Responsive");
+    if (const std::size_t jobs = moment.activeJobs().size(); jobs > 0)
+        state += " · " + (jobs == 1 ? tr("1 job under way") : tr("%1 jobs under way").arg(jobs));
+    return state;
 }
 
 QString Wording::toolTip(const QString &text)

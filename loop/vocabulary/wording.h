@@ -24,9 +24,17 @@ public:
     static QString kind(StallKind kind);
     /// The outcome of a job that has one, or else where it is.
     static QString state(const JobRecord &job);
-    static QString blame(const Blame &blame);
+    /// A record's text as one line of bounded length, whatever a file put there.
+    static QString line(const std::string &text);
+    /// "Recorded 2026-12-21 13:00, from: loopscope run news". Empty if the run does not say.
+    static QString origin(const RunInfo &info);
+    /// "hello-0", "the timer from line 4", "a click"
+    static QString name(const History &history, Subject subject);
+    static QString name(const Pending &pending);
+    static QString cause(const Cause &cause);
+    static QString blame(const History &history, const Blame &blame);
     /// "FROZEN 1.4 s · fetch-latest-news-2"
-    static QString status(const Trace &trace);
+    static QString status(const Moment &moment);
     /// Tooltips guess whether they hold markup. This shows `text` literally either way.
     static QString toolTip(const QString &text);
 };

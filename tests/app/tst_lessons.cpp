@@ -25,36 +25,35 @@ class Lessons : public AppTest {
             });
             host.exec();
             QCOMPARE(error, "");
-            (half == Problem ? m_problem : m_fix) =
-                run.trace()->read([](const Trace &trace) { return trace; });
+            (half == Problem ? m_problem : m_fix) = run.trace()->finishedCopy();
         }
         QVERIFY(lesson->measure(m_fix) < lesson->measure(m_problem));
         VERIFY_HAS(lesson->verdict(m_problem, m_fix),
                    Wording::duration(lesson->measure(m_problem)));
     }
 
-    static std::ptrdiff_t startedAfterTheTimer(const Trace &trace)
+    static std::ptrdiff_t startedAfterTheTimer(const History &trace)
     {
         const TimePoint rang = jobWithKey(trace, "timer").started;
-        return std::ranges::count_if(trace.jobs(),
+        return std::ranges::count_if(trace.jobs,
                                      [&](const JobRecord &job) { return job.started > rang; });
     }
 
     /// The most jobs that were between those two moments of theirs at once.
-    static std::ptrdiff_t mostBetween(const Trace &trace, TimePoint JobRecord::*from,
+    static std::ptrdiff_t mostBetween(const History &trace, TimePoint JobRecord::*from,
                                       TimePoint JobRecord::*to)
     {
         std::ptrdiff_t most = 0;
-        for (const JobRecord &job : trace.jobs()) {
-            most = std::max(most, std::ranges::count_if(trace.jobs(), [&](const JobRecord &other) {
+        for (const JobRecord &job : trace.jobs) {
+            most = std::max(most, std::ranges::count_if(trace.jobs, [&](const JobRecord &other) {
                                 return other.*from <= job.*from && job.*from < other.*to;
                             }));
         }
         return most;
     }
 
-    Trace m_problem;
-    Trace m_fix;
+    History m_problem;
+    History m_fix;
 
 private slots:
     void eachShowsTheCodeThatDiffers()
@@ -74,10 +73,12 @@ private slots:
         play("freeze");
         const JobRecord &news = jobWithKey(m_problem, "fetch-latest-news");
         QVERIFY(news.blocked >= 1900ms);
-        QCOMPARE(std::ranges::count(m_problem.stalls(), news.id, &Stall::job), 1);
+        QCOMPARE(std::ranges::count(m_problem.stalls, news.id,
+                                    [](const Stall &stall) { return stall.cause.job; }),
+                 1);
         QVERIFY(
-            std::ranges::all_of(m_fix.jobs(), [](const JobRecord &job) { return job.worker > 0; }));
-        QCOMPARE(m_fix.jobs().size(), 3U);
+            std::ranges::all_of(m_fix.jobs, [](const JobRecord &job) { return job.worker > 0; }));
+        QCOMPARE(m_fix.jobs.size(), 3U);
     }
 
     void cancel()
@@ -106,8 +107,8 @@ private slots:
     void manyRequests()
     {
         play("many-requests");
-        QCOMPARE(m_problem.totals().jobs, 100U);
-        QCOMPARE(m_fix.totals().jobs, 100U);
+        QCOMPARE(m_problem.totals.jobs, 100U);
+        QCOMPARE(m_fix.totals.jobs, 100U);
         QCOMPARE(mostBetween(m_problem, &JobRecord::started, &JobRecord::finished), 4);
         QCOMPARE(mostBetween(m_fix, &JobRecord::started, &JobRecord::finished), 100);
     }
@@ -115,8 +116,8 @@ private slots:
     void backPressure()
     {
         play("back-pressure");
-        QCOMPARE(m_problem.totals().jobs, 1000U);
-        QCOMPARE(m_fix.totals().jobs, 1000U);
+        QCOMPARE(m_problem.totals.jobs, 1000U);
+        QCOMPARE(m_fix.totals.jobs, 1000U);
         QCOMPARE(mostBetween(m_problem, &JobRecord::dispatched, &JobRecord::delivered), 1000);
         QCOMPARE(mostBetween(m_fix, &JobRecord::dispatched, &JobRecord::delivered), 10);
     }

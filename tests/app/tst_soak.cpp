@@ -48,8 +48,7 @@ class Soak : public AppTest {
             runUntil([&] { return started - ended < 16; });
         }
         runUntil([&] { return ended == count; });
-        session.trace()->clear();
-        session.trace()->clear(); // and the room that the recorder made for another such batch
+        session.recorder()->clear();
         return outcomes;
     }
 

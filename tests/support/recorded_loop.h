@@ -1,7 +1,8 @@
 #pragma once
 
 #include "compare.h"
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/moment.h"
+#include "loop/trace/recorder.h"
 
 #include <loopscope/loop.h>
 #include <loopscope/manual_driver.h>
@@ -30,8 +31,7 @@ struct RecordedLoop {
     {
         block(time);
         finish();
-        shared.recorder().stallEnded(
-            {driver.now() - time, driver.now(), StallKind::LongHandler, "our loop"});
+        recorder->stallChanged({driver.now() - time, driver.now()});
     }
 
     /// Runs all that is queued.
@@ -41,14 +41,16 @@ struct RecordedLoop {
         loop.run();
     }
 
-    Trace trace()
-    {
-        return shared.read([](const Trace &current) { return current; });
-    }
+    Snapshot snapshot() const { return recorder->snapshot(); }
+    Moment present() const { return Moment(snapshot()); }
+    /// The moment that long after the start.
+    Moment at(Duration offset) const { return Moment(snapshot(), snapshot()->origin + offset); }
+    JobLife job(std::uint64_t number) const { return *snapshot()->findJob(JobId{number}); }
 
     ManualDriver driver;
-    SharedTrace shared{driver.now()};
-    Loop loop{driver, {.observer = &shared.recorder()}};
+    std::shared_ptr<Recorder> recorder =
+        std::make_shared<Recorder>(RunInfo(), [this] { return driver.now(); });
+    Loop loop{driver, {.observer = recorder.get()}};
 };
 
 } // namespace loopscope

@@ -48,9 +48,9 @@ void WindowTest::chooseRow(int row)
     click(*log().viewport(), log().visualRect(log().model()->index(row, 1)).center());
 }
 
-Trace WindowTest::trace()
+History WindowTest::trace()
 {
-    return window().shownTrace()->read([](const Trace &shown) { return shown; });
+    return *window().shownRun()->snapshot();
 }
 
 } // namespace loopscope

@@ -39,7 +39,9 @@ protected:
     QString logRow(int row);
     /// Clicks the row. Blame is then about its job, whatever stall a busy machine adds later.
     void chooseRow(int row);
-    Trace trace();
+    History trace();
+    /// The job with that number must be there.
+    JobLife job(std::uint64_t number) { return *trace().findJob(JobId{number}); }
 
 private slots:
     void init();

@@ -54,7 +54,7 @@ private slots:
 
         program->terminate(); // heard even through the freeze
         QCOMPARE(finish(*program).status, 130);
-        QCOMPARE(loadTrace(path("t.json")).jobs.at(0).outcome, Outcome::Cancelled);
+        QCOMPARE(loadTrace(path("t.json")).jobs.front().outcome, Outcome::Cancelled);
     }
 
     void aKeyPressedDuringAFreezeHasWaited()
@@ -64,11 +64,11 @@ private slots:
         const TimePoint pressedBy = Clock::now();
         QCOMPARE(quit(*program).status, 0);
 
-        const Records records = loadTrace(path("t.json"));
-        const JobRecord &hello = records.jobs.at(1);
-        QVERIFY(hello.asked > records.jobs[0].started);
+        const History records = loadTrace(path("t.json"));
+        const JobRecord &hello = records.jobs.back();
+        QVERIFY(hello.asked > records.jobs.front().started);
         // The two clocks are matched by earlier keys, which may themselves have been a little late.
-        QVERIFY(hello.waited >= (records.jobs[0].finished - pressedBy) / 2);
+        QVERIFY(hello.waited >= (records.jobs.front().finished - pressedBy) / 2);
     }
 
     void withoutOpenGlAFreezeShowsOnceItEnds()

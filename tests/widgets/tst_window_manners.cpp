@@ -68,7 +68,8 @@ private slots:
         } while (order.last() != u"worker" && order.size() < 50);
         QCOMPARE(order.join(u' '),
                  "hello file news filePath chooseFile newsSource delay downloadUrl download "
-                 "downloadPreset downloadFolder typing livePanel pause tabs logFilter followLog "
+                 "downloadPreset downloadFolder typing livePanel stepBack play speed pause tabs "
+                 "logFilter followLog "
                  "copyLog clearLog log resultText worker");
     }
 

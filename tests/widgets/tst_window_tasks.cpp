@@ -92,11 +92,11 @@ private slots:
         QVERIFY(beatsDuringNews() <= 1); // one may come between the click and the start
         chooseRow(0);
         AWAIT_TEXT(textOf("blame"), "fetch-latest-news-0 froze the UI thread for");
-        QVERIFY(trace().jobs()[0].blocked >= 1950ms);
+        QVERIFY(job(0).blocked >= 1950ms);
 
         click("worker");
         QVERIFY(beatsDuringNews() > 5);
-        QVERIFY(trace().jobs()[1].blocked * 10 < trace().jobs()[0].blocked);
+        QVERIFY(job(1).blocked * 10 < job(0).blocked);
     }
 
     void aDownloadShowsProgressAndCanBeCancelled_data() { addModes(); }
@@ -139,11 +139,10 @@ private slots:
             click(mode);
             click("download");
         }
-        AWAIT(trace().jobs().size() == 2 && trace().jobs()[0].progress.done > 0 &&
-              trace().jobs()[1].progress.done > 0);
-        const std::shared_ptr<SharedTrace> kept = window().shownTrace();
+        AWAIT(trace().jobs.size() == 2 && job(0).progress.done > 0 && job(1).progress.done > 0);
+        const std::shared_ptr<Recorder> kept = window().shownRun();
         closeWindow();
-        for (const JobRecord &job : kept->read(&Trace::jobs))
+        for (const Snapshot ended = kept->snapshot(); const JobRecord &job : ended->jobs)
             QCOMPARE(job.outcome, Outcome::Cancelled);
         QVERIFY(filesInFolder().isEmpty());
     }

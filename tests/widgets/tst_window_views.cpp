@@ -59,7 +59,7 @@ private slots:
         AWAIT(log().model()->rowCount() == 2);
         click("clearLog");
         QCOMPARE(log().model()->rowCount(), 0);
-        QCOMPARE(trace().totals().jobs, 0U);
+        QCOMPARE(trace().totals.jobs, 0U);
     }
 
     void theLogFollowsUntilARowIsChosen()
@@ -85,19 +85,20 @@ private slots:
 
     void theLogHasRoomForALongRun()
     {
-        JobRecord job;
-        job.id = JobId{123'456};
-        job.key = "fetch-latest-news";
-        job.dispatched = TimePoint(std::chrono::hours(3));
-        Records records;
-        records.jobs.push_back(job);
-        SharedTrace trace(std::move(records));
+        Recorder recorder({}, [] { return TimePoint(1s); });
+        const TimePoint late(std::chrono::hours(3));
+        recorder.jobChanged({.id = JobId{123'456},
+                             .key = "a-task-with-a-longer-key-than-any-of-ours",
+                             .asked = late,
+                             .dispatched = late,
+                             .due = late});
         LogView view;
-        view.reset(false, false);
-        view.refresh(trace);
+        view.resize(1000, 300);
+        view.show();
+        view.showMoment(Moment(recorder.snapshot()));
 
         const auto &table = *view.findChild<QTableView *>();
-        for (const int column : {LogModel::Time, LogModel::Job}) {
+        for (const int column : {LogRow::Asked, LogRow::Name}) {
             const QSize needed = table.sizeHintForIndex(table.model()->index(0, column));
             QVERIFY(needed.isValid() && table.columnWidth(column) >= needed.width());
         }
@@ -146,14 +147,14 @@ private slots:
         timer.setSingleShot(true);
         timer.callOnTimeout([] { QThread::msleep(200); });
         timer.start(0);
-        AWAIT(std::ranges::count(trace().stalls(), "QTimer \"autosave\" in MainWindow, Timer",
-                                 &Stall::culprit) == 1);
+        AWAIT(std::ranges::count(trace().stalls, "QTimer \"autosave\" in MainWindow, Timer",
+                                 [](const Stall &stall) { return culpritName(stall.cause); }) == 1);
     }
 
     void aSavedTraceOpensAsItWas()
     {
         freezeAndQueue();
-        const Trace before = trace();
+        const History before = trace();
         const QStringList rows{logRow(0), logRow(1)};
         answerFileDialog(QKeySequence::Save, path("t")); // it adds the suffix
         AWAIT_TEXT(textOf("notice"), "Saved");
@@ -163,23 +164,23 @@ private slots:
         AWAIT_TEXT(textOf("banner"), "t.json");
         AWAIT(log().model()->rowCount() == 2);
         QCOMPARE(QStringList({logRow(0), logRow(1)}), rows);
-        QVERIFY(trace().jobs() == before.jobs() && trace().spans() == before.spans());
-        QCOMPARE(trace().totals().blocked, before.totals().blocked);
+        QVERIFY(trace().jobs == before.jobs && trace().callbacks == before.callbacks);
+        QCOMPARE(trace().totals.blocked, before.totals.blocked);
         chooseRow(1);
         AWAIT_TEXT(textOf("blame"), "behind fetch-latest-news-0");
 
         click("closeTrace");
-        QVERIFY(trace().jobs().empty() && find("hello").isVisible());
+        QVERIFY(trace().jobs.empty() && find("hello").isVisible());
     }
 
     void aBadTraceGetsAMessage()
     {
-        desktop().open(writeFile("foreign.json", "{}"));
+        desktop().open({writeFile("foreign.json", "{}")});
         VERIFY_HAS(takeMessage(), "foreign.json: it was not saved by Loopscope");
         QVERIFY(QFile::resize(path("foreign.json"), 400'000'001));
-        desktop().open(path("foreign.json"));
+        desktop().open({path("foreign.json")});
         VERIFY_HAS(takeMessage(), "limit of 400 MB");
-        desktop().save(path("missing/t.json"));
+        desktop().save(*window().shownRun(), path("missing/t.json"));
         VERIFY_HAS(takeMessage(), "missing/t.json");
     }
 
@@ -215,9 +216,9 @@ private slots:
         press(Qt::Key_PageDown);
         press(Qt::Key_Escape); // in the middle of the run
         QVERIFY(find("hello").isVisible() && trace().isPaused());
-        QCOMPARE(trace().jobs().size(), 1U);
-        QCOMPARE(trace().jobs()[0].stage, Stage::Queued);
-        QVERIFY(trace().totals().worstStall < 1500ms);
+        QCOMPARE(trace().jobs.size(), 1U);
+        QCOMPARE(job(0).stage, Stage::Queued);
+        QVERIFY(trace().totals.worstStall < 1500ms);
     }
 };
 

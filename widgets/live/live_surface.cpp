@@ -4,6 +4,8 @@
 
 #include <QApplication>
 #include <QEvent>
+#include <QSaveFile>
+#include <QSvgGenerator>
 
 namespace loopscope {
 
@@ -24,6 +26,35 @@ void LiveSurface::setPicture(Picture picture)
 Canvas LiveSurface::canvas() const
 {
     return {rect(), Colors::of(QApplication::palette()), font(), drawsThroughFreezes()};
+}
+
+QString LiveSurface::savePicture(const QString &path) const
+{
+    Canvas page = canvas();
+    page.isExport = true;
+    const auto drawOn = [&](QPaintDevice &device) {
+        QPainter painter(&device);
+        m_picture.draw(painter, page);
+    };
+
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly))
+        return file.errorString();
+    if (path.endsWith(u".svg", Qt::CaseInsensitive)) {
+        QSvgGenerator vector;
+        vector.setOutputDevice(&file);
+        vector.setViewBox(rect());
+        vector.setResolution(logicalDpiY());
+        vector.setTitle(accessibleName());
+        vector.setDescription(tr("Measured by Loopscope"));
+        drawOn(vector);
+    } else {
+        QImage image(2 * size(), QImage::Format_RGB32); // sharp on a slide
+        image.setDevicePixelRatio(2);
+        drawOn(image);
+        image.save(&file, "PNG");
+    }
+    return file.commit() ? QString() : file.errorString(); // which a failed write also fails
 }
 
 bool LiveSurface::event(QEvent *event)

@@ -17,6 +17,9 @@ public:
     LiveSurface();
 
     bool drawsThroughFreezes() const { return m_window != nullptr; }
+    /// Saves what it shows now, as SVG if the path ends so and otherwise as PNG.
+    /// Gives the cause of a failure, or an empty string.
+    QString savePicture(const QString &path) const;
 
 protected:
     void setPicture(Picture picture);

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
+#include "widgets/models/axis.h"
 #include "widgets/style/colors.h"
 
 #include <QFont>
 #include <QPainter>
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -18,6 +19,7 @@ struct Canvas {
     Colors colors;
     QFont font;
     bool drawsThroughFreezes = false;
+    bool isExport = false; ///< Hints about the mouse and the keyboard are left out.
 
     QFont scaledFont(double factor, bool bold = false) const
     {
@@ -26,26 +28,33 @@ struct Canvas {
         scaled.setBold(bold);
         return scaled;
     }
+    /// With larger text, if the area is much more than `columns` by `rows` lines of text high.
+    Canvas filled(double columns, double rows) const
+    {
+        const double room = std::min(area.width() / columns, area.height() / rows) / em();
+        Canvas larger = *this;
+        larger.font = scaledFont(std::clamp(std::floor(8 * room) / 8, 1.0, 1.75));
+        return larger;
+    }
     /// The unit of all layout, so that pictures grow with the text.
     double em() const { return QFontMetricsF(font).height(); }
 };
 
-/// Something drawn from traces, on any thread. `paint` holds all else that it needs by value, so
-/// the UI thread changes a picture by making a new one.
+/// Something drawn from runs, on any thread. `paint` holds all else that it needs by value, so the
+/// UI thread changes a picture by making a new one.
 struct Picture {
-    std::vector<std::shared_ptr<SharedTrace>> traces;
+    Runs runs;
     std::function<void(QPainter &, const Canvas &)> paint;
 
-    /// Whether the traces would look different from when `seen` was last updated by this call.
+    /// Whether the runs would look different from when `seen` was last updated by this call.
     bool hasChanged(std::uint64_t &seen) const
     {
         std::uint64_t revision = 0;
         bool moving = false;
-        for (const auto &trace : traces) {
-            trace->read([&](const Trace &current) {
-                revision += current.revision();
-                moving = moving || current.isMoving();
-            });
+        for (const auto &run : runs) {
+            const Snapshot snapshot = run ? run->snapshot() : Snapshot();
+            revision += snapshot.revision;
+            moving = moving || snapshot.isMoving;
         }
         return std::exchange(seen, revision) != revision || moving;
     }
@@ -60,7 +69,7 @@ struct Picture {
     }
 };
 
-/// Pictures are redrawn this often while their traces change.
+/// Pictures are redrawn this often while their runs change.
 constexpr std::chrono::milliseconds frameInterval(30);
 
 /// One line, cut short with an ellipsis if it must be.

@@ -90,9 +90,9 @@ ThreadedWindow::~ThreadedWindow()
 
 void ThreadedWindow::setPicture(Picture picture, Canvas canvas)
 {
-    changeOrders([&](Orders &orders) {
-        orders.picture = std::move(picture);
-        orders.canvas = std::move(canvas);
+    changeRequest([&](DrawRequest &request) {
+        request.picture = std::move(picture);
+        request.canvas = std::move(canvas);
     });
 }
 
@@ -104,11 +104,11 @@ bool ThreadedWindow::event(QEvent *event)
             const std::scoped_lock lock(m_presenting);
             m_exposed = isExposed();
         }
-        changeOrders([this](Orders &orders) {
-            orders.size = size();
-            orders.pixelRatio = devicePixelRatio();
-            orders.visible = isExposed();
-            orders.stop = false;
+        changeRequest([this](DrawRequest &request) {
+            request.size = size();
+            request.pixelRatio = devicePixelRatio();
+            request.visible = isExposed();
+            request.stop = false;
         });
         if (isExposed() && !m_thread) {
             m_thread.reset(QThread::create(&ThreadedWindow::drawUntilStopped, this));
@@ -123,30 +123,31 @@ bool ThreadedWindow::event(QEvent *event)
     return QWindow::event(event);
 }
 
-void ThreadedWindow::changeOrders(const std::function<void(Orders &)> &change)
+void ThreadedWindow::changeRequest(const std::function<void(DrawRequest &)> &change)
 {
     const std::scoped_lock lock(m_mutex);
-    change(m_orders);
-    m_orders.fresh = true;
-    m_ordersChanged.notify_one();
+    change(m_request);
+    m_request.fresh = true;
+    m_requestChanged.notify_one();
 }
 
 void ThreadedWindow::stopThread()
 {
-    changeOrders([](Orders &orders) { orders.stop = true; });
+    changeRequest([](DrawRequest &request) { request.stop = true; });
     if (const auto thread = std::move(m_thread))
         thread->wait();
 }
 
-ThreadedWindow::Orders ThreadedWindow::awaitOrders(TimePoint nextFrame)
+ThreadedWindow::DrawRequest ThreadedWindow::awaitRequest(TimePoint nextFrame)
 {
     std::unique_lock lock(m_mutex);
-    m_ordersChanged.wait_until(lock, nextFrame, [this] { return m_orders.fresh; });
-    m_ordersChanged.wait(
-        lock, [this] { return m_orders.stop || (m_orders.visible && !m_orders.size.isEmpty()); });
-    Orders orders = m_orders;
-    m_orders.fresh = false;
-    return orders;
+    m_requestChanged.wait_until(lock, nextFrame, [this] { return m_request.fresh; });
+    m_requestChanged.wait(lock, [this] {
+        return m_request.stop || (m_request.visible && !m_request.size.isEmpty());
+    });
+    DrawRequest request = m_request;
+    m_request.fresh = false;
+    return request;
 }
 
 void ThreadedWindow::drawUntilStopped()
@@ -159,19 +160,19 @@ void ThreadedWindow::drawUntilStopped()
     QImage image;
     std::uint64_t seen = 0;
     for (TimePoint nextFrame;;) {
-        Orders orders = awaitOrders(nextFrame);
+        DrawRequest request = awaitRequest(nextFrame);
         nextFrame = Clock::now() + frameInterval;
-        if (orders.stop)
+        if (request.stop)
             return;
-        if (!orders.picture.hasChanged(seen) && !orders.fresh)
+        if (!request.picture.hasChanged(seen) && !request.fresh)
             continue;
 
-        if (const QSize pixels = orders.size * orders.pixelRatio; image.size() != pixels)
+        if (const QSize pixels = request.size * request.pixelRatio; image.size() != pixels)
             image = QImage(pixels, QImage::Format_RGB32);
-        image.setDevicePixelRatio(orders.pixelRatio);
-        orders.canvas.area = QRectF({}, orders.size);
+        image.setDevicePixelRatio(request.pixelRatio);
+        request.canvas.area = QRectF({}, request.size);
         QPainter painter(&image);
-        orders.picture.draw(painter, orders.canvas);
+        request.picture.draw(painter, request.canvas);
         painter.end();
         if (const std::scoped_lock lock(m_presenting); m_exposed) {
             presenter.show(image);

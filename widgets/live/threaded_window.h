@@ -36,7 +36,7 @@ protected:
     bool event(QEvent *event) override;
 
 private:
-    struct Orders {
+    struct DrawRequest {
         Picture picture;
         Canvas canvas;
         QSize size;
@@ -46,14 +46,14 @@ private:
         bool stop = false;
     };
 
-    void changeOrders(const std::function<void(Orders &)> &change);
-    Orders awaitOrders(TimePoint nextFrame);
+    void changeRequest(const std::function<void(DrawRequest &)> &change);
+    DrawRequest awaitRequest(TimePoint nextFrame);
     void drawUntilStopped();
     void stopThread();
 
     std::mutex m_mutex;
-    std::condition_variable m_ordersChanged;
-    Orders m_orders;
+    std::condition_variable m_requestChanged;
+    DrawRequest m_request;
     std::mutex m_presenting;
     bool m_exposed = false; // changes only between frames
     std::unique_ptr<QThread> m_thread;

@@ -1,43 +1,45 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
+#include "log_row.h"
 
 #include <QAbstractTableModel>
+#include <QStringMatcher>
 
-#include <deque>
+#include <array>
+#include <map>
+#include <tuple>
 #include <vector>
 
 namespace loopscope {
 
-/// A row for each job in a trace. It changes only in `catchUp()`, a batch at a time: row by row, a
-/// table view keeps up with 900 rows a second.
+/// The rows of the log at one moment, filtered and in order. Their text is read from the history.
+///
+/// It changes only in `show()`, a batch at a time: row by row, a table view keeps up with 900 rows
+/// a second.
 class LogModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t {
-        Time,
-        Job,
-        Mode,
-        Thread,
-        Waited,
-        Blocked,
-        Outcome,
-        Details,
-        ColumnCount
-    };
+    /// A `LogRow::Stress`.
+    static constexpr int stressRole = Qt::UserRole;
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Empties the model. The next `catchUp()` starts from the trace's first job.
+    /// Empties the model, for another history.
     void reset();
-    /// True if rows were added.
-    bool catchUp(SharedTrace &trace);
+    /// These two take effect in the next `show()`. The filter keeps the rows whose name, mode,
+    /// thread, outcome or details contain the text.
+    void setFilter(const QString &text);
+    void setInOrderOfRunning(bool on);
+    /// True if the rows are other ones now. A full log takes a few calls to be filtered.
+    bool show(const Moment &moment);
 
-    const JobRecord &job(int row) const { return m_rows[static_cast<std::size_t>(row)]; }
-    /// -1 if the job has no row.
-    int rowOf(JobId id) const;
-    QString text(int row, int column) const;
+    Subject subject(int row) const { return m_rows.at(static_cast<std::size_t>(row)).subject; }
+    /// -1 if it has no row.
+    int rowOf(Subject subject) const;
+    QString text(int row, int column) const { return LogRow(m_moment, subject(row)).text(column); }
+    /// One of the longest texts that the column of names has had.
+    QString longestName() const { return m_longestName; }
 
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
@@ -45,13 +47,36 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    void update(std::vector<JobRecord> changed);
-    void append(std::vector<JobRecord> added);
+    /// What decides whether and where a record has a row, in few enough bytes to scan them all.
+    struct Entry {
+        Subject subject;
+        TimePoint known;
+        TimePoint started;
+        TimePoint ended;
+        bool matches = false; ///< Once it has ended.
+    };
+    struct Row {
+        TimePoint order;
+        Subject subject;
 
-    std::deque<JobRecord> m_rows;
-    std::vector<JobId> m_unfinished;
-    TimePoint m_origin;
-    bool m_numbered = true;
+        bool operator==(const Row &other) const { return subject == other.subject; }
+    };
+
+    template <class T> bool update(std::vector<Entry> &entries, const Series<T> &records);
+    void listRows(const std::vector<Entry> &entries, std::vector<Row> &rows) const;
+    bool replaceRows(std::vector<Row> rows);
+    bool matches(const Moment &moment, Subject subject) const;
+
+    Moment m_moment{Snapshot()};
+    bool m_upToDate = false;
+    std::array<std::vector<Entry>, 3> m_entries; // jobs, timers and posts, passes
+    std::vector<Row> m_rows;
+    bool m_inOrderOfRunning = false;
+    QString m_longestName;
+    std::size_t m_longestKey = 0;
+    QStringMatcher m_matcher;
+    /// Whether the words for a mode, thread and state match. Translating them for each row is slow.
+    mutable std::map<std::tuple<Mode, Stage, Outcome, int, bool>, bool> m_wordsMatch;
 };
 
 } // namespace loopscope

@@ -2,101 +2,112 @@
 
 #include "loop/vocabulary/wording.h"
 
+#include <ranges>
+
 namespace loopscope {
 
 namespace {
 
-constexpr qsizetype maxListed = 12;
+constexpr std::size_t maxListed = 12;
 
-QueueScene::Place placeOf(const JobRecord &job)
+QString labelOf(const Pending &pending)
 {
-    switch (job.stage) {
-    case Stage::Delayed:
-        return QueueScene::Timers;
-    case Stage::Queued:
-        return QueueScene::Events;
-    case Stage::AwaitingWorker:
-        return QueueScene::Workers;
-    case Stage::Running:
-        if (job.worker > 0)
-            return QueueScene::Workers;
-        return job.mode == Mode::Sync ? QueueScene::Handler : QueueScene::Sockets;
-    default:
-        return QueueScene::Completions;
-    }
+    QStringList parts;
+    if (!pending.label.empty())
+        parts << Wording::line(pending.label);
+    if (pending.line > 0)
+        parts << QueueScene::tr("line %1").arg(pending.line);
+    return parts.isEmpty() ? Wording::name(pending) : parts.join(", ");
 }
 
-QString labelOf(const Trace &trace, const JobRecord &job)
+QString labelOf(const Moment &moment, std::size_t place, const Queues::Item &item)
 {
-    QString name = QString::fromStdString(trace.nameOf(job.id));
-    if (job.stage == Stage::AwaitingWorker)
-        return QueueScene::tr("%1 · next").arg(name);
-    if (job.stage == Stage::Delayed) {
-        const Duration left = job.due - trace.end();
-        return name + " · " + (left > Duration{} ? Wording::duration(left) : QueueScene::tr("due"));
+    QString name = item.job       ? Wording::name(moment.history(), item.job->id)
+                   : item.pending ? labelOf(*item.pending)
+                                  : QueueScene::tr("a callback");
+    if (place == Queues::Timers && item.pending) {
+        const Duration left = item.pending->due - moment.time();
+        return (left > Duration{} ? Wording::duration(left) : QueueScene::tr("due")) + " · " + name;
     }
-    if (job.stage == Stage::Running && job.progress.total > 0)
-        return name + QueueScene::tr(" · %1 %").arg(job.progress.done * 100 / job.progress.total);
+    if (!item.job || place == Queues::Input)
+        return name;
+    if (item.job->line > 0)
+        name += QueueScene::tr(", line %1").arg(item.job->line);
+    if (const JobChange &now = item.job->changeAt(moment.time());
+        now.stage == Stage::Running && now.progress.total > 0)
+        name += " · " + QueueScene::tr("%1 %").arg(
+                            static_cast<qint64>(100 * static_cast<double>(now.progress.done) /
+                                                static_cast<double>(now.progress.total)));
     return name;
 }
 
-QString lastRun(const Trace &trace)
+QString lastRun(const Moment &moment)
 {
-    for (auto span = trace.spans().rbegin(); span != trace.spans().rend(); ++span) {
-        if (span->worker == 0) {
-            const QString name = QString::fromStdString(trace.nameOf(span->job));
-            return QueueScene::tr("Last ran: %1")
-                .arg(name.isEmpty() ? Wording::source(span->source)
-                                    : name + ", " + Wording::source(span->source));
-        }
-    }
-    return QueueScene::tr("One callback at a time");
+    const Series<Span> &callbacks = moment.history().callbacks;
+    const auto next = callbacks.lowerBound(moment.time() + Duration(1), &Span::end);
+    if (next == callbacks.begin())
+        return QueueScene::tr("One callback at a time");
+    const Span &last = *std::prev(next);
+    return QueueScene::tr("Last ran: %1, %2")
+        .arg(Wording::name(moment.history(), last), Wording::source(last.source));
 }
 
-void setFill(QueueScene::Box &box, std::size_t used, std::size_t capacity)
+void nameBoxes(QueueScene &scene, const Moment &moment)
 {
-    box.fill = QueueScene::tr("%1 of %2").arg(used).arg(capacity);
-    box.share = capacity > 0 ? static_cast<double>(used) / static_cast<double>(capacity) : 0;
+    const auto name = [&](Queues::Place place, const QString &title, const QString &whenEmpty) {
+        scene.boxes.at(place).title = title;
+        scene.boxes.at(place).whenEmpty = whenEmpty;
+    };
+    // The window system does not show its queue to a thread that is not reading it.
+    const bool unseen = moment.stall() && !moment.history().finished &&
+                        (moment.history().stalls.back().underWay || !moment.isReplay());
+    name(Queues::Input, QueueScene::tr("Input"),
+         unseen ? QueueScene::tr("Unseen until the freeze ends; a replay shows it")
+                : QueueScene::tr("Clicks and keys wait here in a freeze"));
+    name(Queues::Events, QueueScene::tr("Event queue"), QueueScene::tr("New jobs line up here"));
+    name(Queues::Microtasks, QueueScene::tr("Microtasks"),
+         QueueScene::tr("Promises go on from here"));
+    name(Queues::Timers, QueueScene::tr("Timers"), QueueScene::tr("Delayed jobs wait here"));
+    name(Queues::Running, QueueScene::tr("Running"), lastRun(moment));
+    name(Queues::Sockets, QueueScene::tr("Sockets"),
+         QueueScene::tr("Non-blocking jobs wait for data here"));
+    name(Queues::Workers, QueueScene::tr("Workers"), QueueScene::tr("Worker jobs run here"));
+    name(Queues::Completions, QueueScene::tr("Completion queue"),
+         QueueScene::tr("Results wait here for the loop"));
+    if (unseen)
+        scene.boxes[Queues::Input].fill = "?";
 }
 
 } // namespace
 
-QueueScene QueueScene::build(const Trace &trace)
+QueueScene QueueScene::build(const Moment &moment)
 {
     QueueScene scene;
-    const auto name = [&](Place place, const QString &title, const QString &whenEmpty) {
-        scene.boxes.at(place).title = title;
-        scene.boxes.at(place).whenEmpty = whenEmpty;
-    };
-    name(Timers, tr("Timers"), tr("Delayed jobs wait here"));
-    name(Events, tr("Event queue"), tr("New jobs line up here"));
-    name(Handler, tr("Running handler"), lastRun(trace));
-    name(Sockets, tr("Watched sockets"), tr("Non-blocking jobs wait for data here"));
-    name(Workers, tr("Workers"), tr("Worker jobs run here"));
-    name(Completions, tr("Completion queue"), tr("Results wait here for the loop"));
-
-    std::size_t busyWorkers = 0;
-    for (const auto &[id, job] : trace.activeJobs()) {
-        Box &box = scene.boxes.at(placeOf(job));
-        if (++box.count <= maxListed)
-            box.jobs << labelOf(trace, job);
-        busyWorkers += job.stage == Stage::Running && job.worker > 0 ? 1 : 0;
+    const Queues queues(moment);
+    for (std::size_t place = 0; place < Queues::PlaceCount; ++place) {
+        const std::vector<Queues::Item> &items = queues.places.at(place);
+        Box &box = scene.boxes.at(place);
+        box.count = static_cast<int>(items.size());
+        box.fill = QString::number(box.count);
+        for (const Queues::Item &item : items | std::views::take(maxListed))
+            box.items << labelOf(moment, place, item);
     }
+    nameBoxes(scene, moment);
 
-    const Load &load = trace.load();
-    setFill(scene.boxes[Timers], load.timers, load.limits.timers);
-    setFill(scene.boxes[Events], static_cast<std::size_t>(scene.boxes[Events].count),
-            load.limits.jobs);
-    setFill(scene.boxes[Handler], static_cast<std::size_t>(scene.boxes[Handler].count), 1);
-    setFill(scene.boxes[Workers], busyWorkers, static_cast<std::size_t>(load.workers));
-    scene.boxes[Sockets].fill = QString::number(load.watches);
-    scene.boxes[Completions].fill = QString::number(scene.boxes[Completions].count);
-    scene.caption = tr("The loop holds %1 of at most %2 jobs.")
-                        .arg(trace.activeJobs().size())
-                        .arg(load.limits.jobs) +
-                    u' ' +
-                    (trace.isPaused() ? tr("Each Step runs one callback.")
-                                      : tr("Pause, submit a task, and Step to follow it."));
+    const Load load = moment.load();
+    Box &workers = scene.boxes[Queues::Workers];
+    for (const Queues::Item &item : queues.places[Queues::Workers])
+        workers.busy += item.job->changeAt(moment.time()).stage == Stage::Running ? 1 : 0;
+    workers.fill = tr("%1 of %2").arg(workers.busy).arg(load.workers);
+    if (workers.count > workers.busy)
+        workers.fill += QStringLiteral(" +%1").arg(workers.count - workers.busy);
+    scene.boxes[Queues::Running].busy = 1;
+    scene.boxes[Queues::Running].fill.clear();
+
+    scene.hasMicrotasks = !moment.history().script.source.empty();
+    scene.caption = tr("The top of each box goes next. The loop holds %1 of at most %2 jobs.")
+                        .arg(moment.activeJobs().size())
+                        .arg(load.limits.jobs);
     return scene;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loop/trace/trace.h"
+#include "loop/trace/queues.h"
 
 #include <QCoreApplication>
 #include <QStringList>
@@ -9,33 +9,24 @@
 
 namespace loopscope {
 
-/// Where each unfinished job is in the loop at this moment.
+/// The loop's queues at one moment, in words.
 struct QueueScene {
     Q_DECLARE_TR_FUNCTIONS(QueueScene)
 
 public:
-    enum Place : std::uint8_t {
-        Timers,
-        Events,
-        Handler,
-        Sockets,
-        Workers,
-        Completions,
-        PlaceCount
-    };
-
     struct Box {
         QString title;
-        QString fill;     ///< "3 of 1000"
-        double share = 0; ///< Of its capacity.
-        QStringList jobs; ///< The first few.
+        QString fill;      ///< "3 of 1000"
+        QStringList items; ///< The first few, in the order of serving.
         int count = 0;
+        int busy = 0; ///< How many of the first are being served.
         QString whenEmpty;
     };
 
-    static QueueScene build(const Trace &trace);
+    static QueueScene build(const Moment &moment);
 
-    std::array<Box, PlaceCount> boxes;
+    std::array<Box, Queues::PlaceCount> boxes;
+    bool hasMicrotasks = false; ///< Only a script's loop has that queue.
     QString caption;
 };
 

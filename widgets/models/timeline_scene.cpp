@@ -1,9 +1,15 @@
 #include "timeline_scene.h"
 
+#include "loop/trace/moment.h"
 #include "loop/vocabulary/wording.h"
+
+#include <QLocale>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
+#include <numeric>
 
 namespace loopscope {
 
@@ -11,28 +17,28 @@ namespace {
 
 using Bar = TimelineScene::Bar;
 using Kind = TimelineScene::Kind;
+using Lane = TimelineScene::Lane;
 
-constexpr std::size_t maxRows = 4;
 constexpr int maxWorkerLanes = 16;
 constexpr double narrowest = 2;
 constexpr double wideEnoughForALabel = 36;
 
 class Builder {
 public:
-    Builder(const Trace &trace, TimeRange range, double width, JobId selected)
-        : m_trace(trace), m_now(trace.end()), m_width(width), m_selected(selected),
-          m_pixelsPerTick(width / static_cast<double>(range.length().count()))
+    Builder(const Snapshot &snapshot, TimeRange range, double width, Subject selected)
+        : m_present(snapshot), m_history(*snapshot), m_range(range), m_width(width),
+          m_selected(selected),
+          m_pixelsPerTick(width / static_cast<double>(range.length().count())),
+          m_workers(std::min(m_history.load().workers, maxWorkerLanes))
     {
-        m_scene.range = range;
-        m_scene.origin = trace.totals().start;
+        const std::vector<int> level(static_cast<std::size_t>(width) + 2);
         m_scene.lanes.push_back({Wording::thread(0)});
-        if (trace.program().empty()) {
-            m_scene.lanes.push_back({TimelineScene::tr("waiting")});
-            m_workers = std::min(trace.load().workers, maxWorkerLanes);
+        if (m_workers > 0) {
+            m_scene.lanes.push_back({TimelineScene::tr("waiting"), Kind::Waiting, {}, 1, level});
             for (int worker = 1; worker <= m_workers; ++worker)
-                m_scene.lanes.push_back({Wording::thread(worker)});
-            m_scene.lanes.push_back({TimelineScene::tr("sockets")});
-            m_scene.lanes.push_back({TimelineScene::tr("timers")});
+                m_scene.lanes.push_back({Wording::thread(worker), Kind::Worker});
+            m_scene.lanes.push_back({TimelineScene::tr("sockets"), Kind::Socket, {}, 1, level});
+            m_scene.lanes.push_back({TimelineScene::tr("timers"), Kind::Timer, {}, 1, level});
         }
         m_rowEnds.resize(m_scene.lanes.size());
         m_tickEnds.resize(m_scene.lanes.size(), -1);
@@ -40,23 +46,20 @@ public:
 
     TimelineScene build()
     {
-        if (m_trace.program().empty())
+        if (m_workers > 0) {
             addJobs();
-        for (const Span &span : m_trace.spans())
-            addSpan(span);
-        for (const auto &[id, job] : m_trace.activeJobs()) {
-            if (job.stage == Stage::Running && job.mode != Mode::NonBlocking)
-                addSpan({job.started, m_now, id, job.worker, Source::Event});
+            addPending();
         }
-        for (const Stall &stall : m_trace.stalls())
-            addStall(stall);
-        if (const std::optional<Stall> stall = m_trace.stallUnderWay())
-            addStall(*stall);
-        for (const Pause &pause : m_trace.pauses()) {
-            if (Bar bar{Kind::Paused,
-                        {pause.start, pause.end == TimePoint{} ? m_scene.range.end : pause.end}};
-                place(bar))
-                m_scene.bands.push_back(bar);
+        addCallbacks();
+        for (const Series<Stall> *stalls : {&m_history.startups, &m_history.stalls}) {
+            for (const Stall &stall : *stalls)
+                addStall(stall);
+        }
+        addBands();
+        for (Lane &lane : m_scene.lanes) {
+            std::partial_sum(lane.depth.begin(), lane.depth.end(), lane.depth.begin());
+            lane.peak = lane.depth.empty() ? 0 : std::ranges::max(lane.depth);
+            lane.scale = lane.peak > TimelineScene::maxRows ? lane.peak : 0;
         }
         return std::move(m_scene);
     }
@@ -67,19 +70,7 @@ private:
     std::size_t socketLane() const { return m_scene.lanes.size() - 2; }
     std::size_t timerLane() const { return m_scene.lanes.size() - 1; }
 
-    void addJobs()
-    {
-        const auto &jobs = m_trace.jobs();
-        for (const auto &[id, job] : m_trace.activeJobs()) {
-            if (jobs.empty() || id < jobs.front().id) // evicted from the list below
-                addJob(job);
-        }
-        for (const JobRecord &job : jobs) {
-            if (job.stage == Stage::Done ? mayShow({job.asked, job.delivered})
-                                         : job.stage != Stage::Refused)
-                addJob(job);
-        }
-    }
+    TimePoint orNow(TimePoint time) const { return time == TimePoint{} ? m_present.time() : time; }
 
     double pixels(TimeRange time) const
     {
@@ -87,62 +78,112 @@ private:
     }
 
     // Those too short to see are not worth a row.
-    bool mayShow(TimeRange time) const
+    bool mayShow(TimeRange time) const { return time.end >= m_range.start && pixels(time) >= 1; }
+
+    void addJobs()
     {
-        return time.end >= m_scene.range.start && pixels(time) >= 1;
+        for (const JobLife &job : m_history.jobs) {
+            if (job.stage == Stage::Refused || !mayShow({job.asked, orNow(job.ended)}))
+                continue;
+            const TimePoint finished = orNow(job.finished);
+            const TimePoint started = job.started == TimePoint{} ? finished : job.started;
+            if (job.due > job.dispatched) {
+                addStacked(waitingLane, {job.asked, job.dispatched}, job.id);
+                addStacked(timerLane(), {job.dispatched, std::min(job.due, started)}, job.id);
+            }
+            addStacked(waitingLane, {job.due > job.dispatched ? job.due : job.asked, started},
+                       job.id);
+            addStacked(waitingLane, {finished, orNow(job.delivered)}, job.id);
+            if (job.mode == Mode::NonBlocking)
+                addStacked(socketLane(), {started, finished}, job.id);
+        }
     }
 
-    void addJob(const JobRecord &job)
+    // Those of jobs are left out: libcurl's own timeouts would only be noise among the user's
+    // timers.
+    void addPending()
     {
-        const auto orNow = [this](TimePoint time) { return time == TimePoint{} ? m_now : time; };
-        const TimePoint finished = orNow(job.finished);
-        const TimePoint started = job.started == TimePoint{} ? finished : job.started;
-        if (job.due > job.dispatched) {
-            addStacked(waitingLane, {Kind::Waiting, {job.asked, job.dispatched}, job.id});
-            addStacked(timerLane(),
-                       {Kind::Timer, {job.dispatched, std::min(job.due, started)}, job.id});
+        for (const Pending &pending : m_history.pending) {
+            if (pending.job != Span::noJob || pending.kind == Pending::Kind::Input)
+                continue;
+            const TimePoint ended = orNow(pending.ended);
+            if (pending.kind == Pending::Kind::Timer)
+                addStacked(timerLane(), {pending.queued, std::min(pending.due, ended)}, pending);
+            addStacked(waitingLane, {std::max(pending.queued, pending.due), ended}, pending);
         }
-        addStacked(
-            waitingLane,
-            {Kind::Waiting, {job.due > job.dispatched ? job.due : job.asked, started}, job.id});
-        addStacked(waitingLane, {Kind::Waiting, {finished, orNow(job.delivered)}, job.id});
-        if (job.mode == Mode::NonBlocking)
-            addStacked(socketLane(), {Kind::Socket, {started, finished}, job.id});
+    }
+
+    template <class T> void forEachShown(const Series<T> &series, const auto &add)
+    {
+        for (auto item = series.lowerBound(m_range.start, &T::end); item != series.end(); ++item) {
+            if (item->start <= m_range.end)
+                add(*item);
+        }
+    }
+
+    void addCallbacks()
+    {
+        forEachShown(m_history.callbacks, [this](const Span &span) { addSpan(span); });
+        forEachShown(m_history.workerSpans, [this](const Span &span) { addSpan(span); });
+        forEachShown(m_history.passes, [this](const Pass &pass) {
+            if (pass.end - pass.start < m_history.info.threshold) // or its stall shows it
+                addInOrder(uiLane, {Kind::Brief, {pass.start, pass.end}, pass});
+        });
+        for (const JobLife *job : m_present.activeJobs()) {
+            if (job->stage == Stage::Running && job->mode != Mode::NonBlocking)
+                addSpan({job->started, m_present.time(), job->id, job->worker, Source::Event});
+        }
     }
 
     void addSpan(const Span &span)
     {
         const TimeRange time{span.start, span.end};
+        if (span.worker > m_workers)
+            return;
         if (span.worker > 0) {
-            if (span.worker <= m_workers)
-                addInOrder(waitingLane + static_cast<std::size_t>(span.worker),
-                           {Kind::Worker, time, span.job});
+            addInOrder(waitingLane + static_cast<std::size_t>(span.worker),
+                       {Kind::Worker, time, span});
             return;
         }
-        addInOrder(uiLane,
-                   {time.length() >= stallThreshold ? Kind::Frozen : Kind::Brief, time, span.job});
-        if (span.source == Source::Timer && m_trace.program().empty() && !isPolling(span.job))
-            addInOrder(timerLane(), {Kind::Timer, {span.start, span.start}, span.job});
-    }
-
-    // libcurl's own timeouts would only be noise among the user's timers.
-    bool isPolling(JobId id) const
-    {
-        const JobRecord *job = m_trace.find(id);
-        return job && job->mode == Mode::NonBlocking;
+        addInOrder(uiLane, {time.length() >= m_history.info.threshold ? Kind::Frozen : Kind::Brief,
+                            time, span});
+        if (m_workers > 0 && span.ready != TimePoint{})
+            addStacked(waitingLane, {span.ready, span.start}, span);
     }
 
     void addStall(const Stall &stall)
     {
-        Bar bar{Kind::Frozen, {stall.start, stall.end}, stall.job};
+        Bar bar{stall.isStartup ? Kind::Startup : Kind::Frozen,
+                {stall.start, stall.underWay ? m_present.time() : stall.end},
+                stall};
         if (!place(bar))
             return;
-        m_scene.bands.push_back(bar);
-        if (stall.job == Span::noJob || !m_trace.find(stall.job)) { // or its span shows it
+        if (!stall.isStartup)
+            m_scene.bands.push_back(bar);
+        if (!m_history.findJob(stall.cause.job)) { // or its callback shows it
             bar.label =
-                QString::fromStdString(stall.culprit) + " · " + Wording::duration(stall.duration());
+                (stall.isStartup ? TimelineScene::tr("start-up") : Wording::cause(stall.cause)) +
+                " · " + Wording::duration(bar.time.length() - stall.stopped);
             m_scene.lanes[uiLane].bars.push_back(std::move(bar));
         }
+    }
+
+    void addBands()
+    {
+        const auto addBand = [this](Kind kind, TimeRange time, const QString &label) {
+            if (Bar bar{.kind = kind, .time = time, .label = label}; place(bar))
+                m_scene.bands.push_back(std::move(bar));
+        };
+        for (const Pause &pause : m_history.pauses)
+            addBand(Kind::Paused, {pause.start, pause.end == TimePoint{} ? m_range.end : pause.end},
+                    TimelineScene::tr("paused"));
+        for (const Gap &gap : m_history.gaps)
+            addBand(Kind::Unknown, {gap.start, gap.end},
+                    TimelineScene::tr("not watched: %1").arg(Wording::line(gap.reason)));
+        if (m_history.keptSince > std::max(m_history.origin, m_range.start))
+            addBand(Kind::Unknown, {m_history.origin, m_history.keptSince},
+                    m_history.keptSince == m_history.start ? TimelineScene::tr("cleared")
+                                                           : TimelineScene::tr("partly forgotten"));
     }
 
     // For bars that follow one another.
@@ -151,31 +192,37 @@ private:
         if (!place(bar))
             return;
         const bool standsOut =
-            bar.kind == Kind::Frozen || (bar.job == m_selected && m_selected != Span::noJob);
+            bar.kind == Kind::Frozen || (m_selected && bar.subject == m_selected);
         const double taken = pixels(bar.time);
         if (bar.right < m_tickEnds[lane] + (standsOut ? -narrowest + 0.01 : 1)) {
             m_scene.lanes[lane].bars.back().fill += taken; // it joins the bar that hides it
             return;
         }
-        if (!standsOut && bar.kind != Kind::Timer)
+        if (!standsOut)
             bar.fill = taken / std::max(bar.right - std::max(bar.left, m_tickEnds[lane]), 1.0);
         m_tickEnds[lane] = std::max(m_tickEnds[lane], bar.right);
         add(lane, std::move(bar));
     }
 
     // For bars that may overlap.
-    void addStacked(std::size_t lane, Bar bar)
+    void addStacked(std::size_t lane, TimeRange time, Subject subject)
     {
-        if (!mayShow(bar.time) || !place(bar))
+        Bar bar{m_scene.lanes[lane].kind, time, subject};
+        if (!mayShow(time) || !place(bar))
             return;
+        // Each pixel counts those that hold its left edge. `build()` sums these differences.
+        std::vector<int> &depth = m_scene.lanes[lane].depth;
+        ++depth[static_cast<std::size_t>(std::ceil(bar.left))];
+        --depth[static_cast<std::size_t>(std::ceil(x(time.end)))];
+
         std::vector<double> &ends = m_rowEnds[lane];
         auto row =
             std::ranges::find_if(ends, [&](double end) { return end <= bar.left + narrowest; });
-        if (row == ends.end() && ends.size() < maxRows) {
+        if (row == ends.end() && ends.size() < TimelineScene::maxRows) {
             row = ends.insert(ends.end(), bar.right);
         } else if (row == ends.end()) {
             row = std::ranges::min_element(ends);
-            if (bar.right < *row + 1 && bar.job != m_selected)
+            if (bar.right < *row + 1 && bar.subject != m_selected)
                 return;
         }
         *row = std::max(*row, bar.right);
@@ -184,15 +231,15 @@ private:
         add(lane, std::move(bar));
     }
 
+    double x(TimePoint time) const
+    {
+        return std::clamp(pixels({m_range.start, time}), 0.0, m_width);
+    }
+
     bool place(Bar &bar) const
     {
-        if (bar.time.end < m_scene.range.start || bar.time.start > m_scene.range.end)
+        if (bar.time.end < m_range.start || bar.time.start > m_range.end)
             return false;
-        const auto x = [this](TimePoint time) {
-            return std::clamp(static_cast<double>((time - m_scene.range.start).count()) *
-                                  m_pixelsPerTick,
-                              0.0, m_width);
-        };
         bar.left = x(bar.time.start);
         bar.right = std::max(x(bar.time.end), bar.left + narrowest);
         return true;
@@ -200,24 +247,27 @@ private:
 
     void add(std::size_t lane, Bar &&bar)
     {
-        const JobRecord *job =
-            bar.right - bar.left >= wideEnoughForALabel ? m_trace.find(bar.job) : nullptr;
-        if (job) {
-            const bool advancing = job->stage == Stage::Running && job->progress.done > 0 &&
+        // In a lane that is full, most would never be read.
+        std::vector<Bar> &bars = m_scene.lanes[lane].bars;
+        if (bar.right - bar.left >= wideEnoughForALabel &&
+            m_scene.lanes[lane].rows < TimelineScene::maxRows) {
+            const JobLife *job = m_history.findJob(bar.subject.job());
+            const bool advancing = job && job->stage == Stage::Running && job->progress.done > 0 &&
                                    bar.kind != Kind::Waiting && bar.kind != Kind::Timer;
-            bar.label = QString::fromStdString(m_trace.nameOf(bar.job)) + " · " +
+            bar.label = Wording::name(m_history, bar.subject) + " · " +
                         (advancing ? Wording::progress(job->progress, std::nullopt)
                                    : Wording::duration(bar.time.length()));
         }
-        m_scene.lanes[lane].bars.push_back(std::move(bar));
+        bars.push_back(std::move(bar));
     }
 
-    const Trace &m_trace;
-    const TimePoint m_now;
+    const Moment m_present;
+    const History &m_history;
+    const TimeRange m_range;
     const double m_width;
-    const JobId m_selected;
+    const Subject m_selected;
     const double m_pixelsPerTick;
-    int m_workers = 0;
+    const int m_workers;
     TimelineScene m_scene;
     std::vector<std::vector<double>> m_rowEnds;
     std::vector<double> m_tickEnds;
@@ -225,38 +275,57 @@ private:
 
 } // namespace
 
-TimelineScene TimelineScene::build(const Trace &trace, TimeRange range, double width,
-                                   JobId selected)
+TimelineScene TimelineScene::build(const Snapshot &snapshot, TimeRange range, double width,
+                                   Subject selected)
 {
-    return Builder(trace, range, std::max(width, 1.0), selected).build();
+    return Builder(snapshot, range, std::max(width, 1.0), selected).build();
 }
 
-QString TimelineScene::describe(const Trace &trace, const Bar &bar)
+void TimelineScene::align(std::vector<TimelineScene> &scenes)
 {
-    static constexpr std::array sentences{QT_TR_NOOP("held the UI thread for %1"),
-                                          QT_TR_NOOP("froze the UI thread for %1"),
-                                          QT_TR_NOOP("waited for %1"),
-                                          QT_TR_NOOP("ran on a worker for %1"),
-                                          QT_TR_NOOP("was under way for %1, holding no thread"),
-                                          QT_TR_NOOP("was delayed by %1"),
-                                          QT_TR_NOOP("paused for %1")};
-    const QString name = QString::fromStdString(trace.nameOf(bar.job));
-    if (name.isEmpty() && !bar.label.isEmpty())
+    std::map<QString, int> scales; // of the lanes that are in use
+    for (const TimelineScene &scene : scenes) {
+        for (const Lane &lane : scene.lanes) {
+            if (!lane.bars.empty() || &lane == scene.lanes.data())
+                scales[lane.name] = std::max(scales[lane.name], lane.scale);
+        }
+    }
+    for (TimelineScene &scene : scenes) {
+        std::erase_if(scene.lanes, [&](const Lane &lane) { return !scales.contains(lane.name); });
+        for (Lane &lane : scene.lanes)
+            lane.scale = scales[lane.name];
+    }
+}
+
+QString TimelineScene::describe(const History &history, const Bar &bar)
+{
+    static constexpr std::array sentences{QT_TR_NOOP("%1 froze the UI thread for %2"),
+                                          QT_TR_NOOP("%1 held the UI thread for %2"),
+                                          QT_TR_NOOP("%1 waited for %2"),
+                                          QT_TR_NOOP("%1 ran on a worker for %2"),
+                                          QT_TR_NOOP("%1 was under way for %2, holding no thread"),
+                                          QT_TR_NOOP("%1 counted down for %2")};
+    if (bar.kind >= Kind::Startup || bar.subject.kind == Subject::Kind::Stall)
         return bar.label;
-    const bool instant = bar.kind == Kind::Timer && bar.time.length() == Duration{};
-    return (name.isEmpty() ? tr("A callback") : name) + u' ' +
-           (instant ? tr("was started by a timer")
-                    : tr(sentences.at(static_cast<std::size_t>(bar.kind)))
-                          .arg(Wording::duration(bar.time.length())));
+    return tr(sentences.at(static_cast<std::size_t>(bar.kind)))
+        .arg(Wording::name(history, bar.subject), Wording::duration(bar.time.length()));
 }
 
-const Bar *TimelineScene::barAt(std::size_t lane, double x, double depth) const
+QString TimelineScene::describe(const Lane &lane, int depth)
+{
+    const QString count = QLocale(QLocale::English).toString(depth);
+    if (lane.kind == Kind::Waiting)
+        return tr("%1 waiting").arg(count);
+    return (lane.kind == Kind::Socket ? tr("%1 under way") : tr("%1 counting down")).arg(count);
+}
+
+const Bar *TimelineScene::barAt(std::size_t lane, double x, double down) const
 {
     const Bar *best = nullptr;
     double nearest = 3;
     for (const Bar &bar : lanes.at(lane).bars) {
         const double distance = std::max({bar.left - x, x - bar.right, 0.0});
-        if (distance <= nearest && bar.row == static_cast<int>(depth * lanes[lane].rows)) {
+        if (distance <= nearest && bar.row == static_cast<int>(down * lanes[lane].rows)) {
             nearest = distance;
             best = &bar;
         }

@@ -8,6 +8,8 @@ namespace {
 
 constexpr Duration shortest = std::chrono::microseconds(100);
 constexpr Duration longest = std::chrono::hours(24 * 365);
+// So that a run which has just begun does not race across the plot.
+constexpr Duration shortestWhileMoving = std::chrono::seconds(1);
 constexpr int marginDivisor = 40; // keeps the latest bar off the edge
 
 Duration scaled(Duration time, double factor)
@@ -17,46 +19,45 @@ Duration scaled(Duration time, double factor)
 
 } // namespace
 
-TimeRange Viewport::range(const Trace &trace) const
+Duration Viewport::length(const Axis &axis) const
 {
-    const TimePoint end = std::max(m_end.value_or(trace.end() + m_length / marginDivisor),
-                                   trace.totals().start + m_length);
-    return {end - m_length, end};
+    const bool growing = axis.isMoving() || axis.length() == Duration{};
+    return m_length.value_or(
+        std::clamp(scaled(axis.length(), 1.04), growing ? shortestWhileMoving : shortest, longest));
 }
 
-void Viewport::fit(const Trace &trace)
+Stretch Viewport::shown(const Axis &axis) const
 {
-    m_length = std::clamp(scaled(trace.end() - trace.totals().start, 1.05), shortest, longest);
-    follow();
+    const Duration width = length(axis);
+    const Duration end = std::max(m_end.value_or(axis.length() + width / marginDivisor), width);
+    return {end - width, end};
 }
 
-void Viewport::zoom(const Trace &trace, double factor, double anchor)
+void Viewport::zoom(const Axis &axis, double factor, double anchor)
 {
-    const TimeRange before = range(trace);
-    m_length = std::clamp(scaled(m_length, factor), shortest, longest);
-    if (!isFollowing() || !trace.isMoving())
-        moveTo(trace,
-               before.start + scaled(before.length(), anchor) + scaled(m_length, 1 - anchor));
+    const Stretch before = shown(axis);
+    const Duration width = std::clamp(scaled(before.length(), factor), shortest, longest);
+    m_length = width;
+    if (!isFollowing() || !axis.isMoving())
+        moveTo(axis, before.start + scaled(before.length(), anchor) + scaled(width, 1 - anchor));
 }
 
-void Viewport::pan(const Trace &trace, double share)
+void Viewport::pan(const Axis &axis, double share)
 {
-    moveTo(trace, range(trace).end + scaled(m_length, share));
+    moveTo(axis, shown(axis).end + scaled(length(axis), share));
 }
 
-void Viewport::reveal(const Trace &trace, const JobRecord &job)
+void Viewport::reveal(const Axis &axis, Stretch stretch)
 {
-    const TimeRange shown = range(trace);
-    const TimePoint last = job.hasEnded() ? std::max(job.asked, job.delivered) : trace.end();
-    if (last < shown.start || job.asked > shown.end)
-        moveTo(trace, job.asked + m_length * 3 / 4);
+    if (const Stretch now = shown(axis); stretch.end < now.start || stretch.start > now.end)
+        moveTo(axis, stretch.start + length(axis) * 3 / 4);
 }
 
 // Reaching the present is a way to follow it again.
-void Viewport::moveTo(const Trace &trace, TimePoint end)
+void Viewport::moveTo(const Axis &axis, Duration end)
 {
     follow();
-    if (end = std::max(end, trace.totals().start + m_length); end < range(trace).end)
+    if (end = std::max(end, length(axis)); end < shown(axis).end)
         m_end = end;
 }
 

@@ -1,39 +1,48 @@
 #pragma once
 
-#include "loop/trace/trace.h"
+#include "axis.h"
 
 #include <optional>
 
 namespace loopscope {
 
-struct TimeRange {
-    TimePoint start;
-    TimePoint end;
+/// A stretch of an axis.
+struct Stretch {
+    Duration start;
+    Duration end;
 
     Duration length() const { return end - start; }
 };
 
-/// The part of a trace that the timeline shows.
+/// The part of an axis that a timeline shows.
 class Viewport {
 public:
     /// While following, this ends at the latest activity: an idle window has nothing to redraw.
-    TimeRange range(const Trace &trace) const;
+    Stretch shown(const Axis &axis) const;
     bool isFollowing() const { return !m_end; }
 
     void follow() { m_end.reset(); }
-    void fit(const Trace &trace);
+    /// Stops following, so that the past stays still while the run goes on.
+    void hold(const Axis &axis) { m_end = shown(axis).end; }
+    /// Shows all, however long the runs grow.
+    void fit() { *this = Viewport(std::nullopt); }
     /// `factor` below 1 zooms in. `anchor`, from 0 to 1, is the place that stays still.
-    void zoom(const Trace &trace, double factor, double anchor);
+    void zoom(const Axis &axis, double factor, double anchor);
     /// By a share of the width; positive is later.
-    void pan(const Trace &trace, double share);
-    /// Brings the job into view, if no part of it is.
-    void reveal(const Trace &trace, const JobRecord &job);
+    void pan(const Axis &axis, double share);
+    /// Brings the stretch into view, if no part of it is.
+    void reveal(const Axis &axis, Stretch stretch);
+
+    explicit Viewport(std::optional<Duration> length = std::chrono::seconds(10)) : m_length(length)
+    {
+    }
 
 private:
-    void moveTo(const Trace &trace, TimePoint end);
+    Duration length(const Axis &axis) const;
+    void moveTo(const Axis &axis, Duration end);
 
-    Duration m_length = std::chrono::seconds(10);
-    std::optional<TimePoint> m_end;
+    std::optional<Duration> m_length;
+    std::optional<Duration> m_end;
 };
 
 } // namespace loopscope

@@ -23,6 +23,7 @@ LessonView::LessonView(QList<LessonText> lessons)
       m_verdict(makeParagraph()), m_back(makeButton(tr("Back"), "back")),
       m_next(makeButton({}, "next"))
 {
+    m_comparison->hideTable();
     m_verdict->setObjectName("verdict");
     m_table->setObjectName("blockedTable");
     auto *feeler = new QHBoxLayout;
@@ -38,7 +39,7 @@ LessonView::LessonView(QList<LessonText> lessons)
     heading->addWidget(m_question, 1, 0);
     heading->addLayout(feeler, 0, 1, 2, 1);
     auto *middle = new QHBoxLayout;
-    middle->addWidget(makeCard(m_comparison), 62);
+    middle->addWidget(m_comparison, 62);
     middle->addWidget(makeSidebar(), 38);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 0, 4, 2);
@@ -55,8 +56,6 @@ LessonView::LessonView(QList<LessonText> lessons)
     };
     onKeys({Qt::Key_PageDown, Qt::Key_Right}, [this] { next(); });
     onKeys({Qt::Key_PageUp, Qt::Key_Left}, [this] { back(); });
-    onKeys({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal}, [this] { enlarge(1); });
-    onKeys({Qt::CTRL | Qt::Key_Minus}, [this] { enlarge(-1); });
     enlarge(0);
 }
 
@@ -90,9 +89,9 @@ QLayout *LessonView::makeFooter()
     QPushButton *larger = makeButton("A+", "larger");
     QPushButton *leave = makeButton(tr("Leave (Esc)"), "leave");
     smaller->setAccessibleName(tr("Smaller text"));
-    smaller->setToolTip(tr("Smaller text (Ctrl+−)"));
+    smaller->setToolTip(tr("Smaller text"));
     larger->setAccessibleName(tr("Larger text"));
-    larger->setToolTip(tr("Larger text (Ctrl++)"));
+    larger->setToolTip(tr("Larger text"));
     m_back->setToolTip(tr("Page Up"));
     m_next->setToolTip(tr("Page Down"));
     m_next->setProperty("primary", true);
@@ -140,8 +139,8 @@ void LessonView::next()
 
 void LessonView::back()
 {
-    if (m_runs[Problem].trace)
-        forget(m_runs[Fix].trace ? Fix : Problem);
+    if (m_runs[Problem].recorder)
+        forget(m_runs[Fix].recorder ? Fix : Problem);
     else if (m_current > 0)
         open(m_current - 1);
 }
@@ -150,16 +149,16 @@ void LessonView::forget(Half half)
 {
     emit stopRequested();
     m_running.reset();
-    m_runs.at(half).trace.reset();
+    m_runs.at(half).recorder.reset();
     m_runs.at(half).figure.clear();
     m_conclusion.clear();
     updateControls();
 }
 
-void LessonView::runStarted(Half half, std::shared_ptr<SharedTrace> trace)
+void LessonView::runStarted(Half half, std::shared_ptr<Recorder> trace)
 {
     m_running = half;
-    m_runs.at(half).trace = std::move(trace);
+    m_runs.at(half).recorder = std::move(trace);
     m_conclusion.clear();
     updateControls();
 }
@@ -184,7 +183,7 @@ void LessonView::updateControls()
     m_comparison->setRuns(m_runs);
     m_table->setText(table());
     m_table->parentWidget()->setVisible(!m_table->text().isEmpty());
-    m_back->setEnabled(m_current > 0 || m_runs[Problem].trace);
+    m_back->setEnabled(m_current > 0 || m_runs[Problem].recorder);
 
     QString prompt = tr("Guess the answer, then run the problem. Page Down does that too.");
     QString action = tr("Run the problem");
@@ -214,13 +213,15 @@ QString LessonView::table() const
         if (!isDone(half))
             continue;
         lines[0] += (half == Problem ? tr("problem") : tr("fix")).rightJustified(timeWidth);
-        m_runs.at(half).trace->read([&](const Trace &trace) {
-            for (qsizetype row = 1; const JobRecord &job : trace.jobs()) {
+        {
+            const Snapshot snapshot = m_runs.at(half).recorder->snapshot();
+            const History &trace = *snapshot;
+            for (qsizetype row = 1; const JobRecord &job : trace.jobs) {
                 if (row == lines.size())
                     lines << QString::fromStdString(trace.nameOf(job.id)).leftJustified(nameWidth);
                 lines[row++] += Wording::duration(job.blocked).rightJustified(timeWidth);
             }
-        });
+        }
     }
     return lines.join(u'\n');
 }

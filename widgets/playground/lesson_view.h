@@ -21,7 +21,7 @@ public:
     explicit LessonView(QList<LessonText> lessons);
 
     void open(int lesson);
-    void runStarted(Half half, std::shared_ptr<SharedTrace> trace);
+    void runStarted(Half half, std::shared_ptr<Recorder> trace);
     /// `verdict` comes with the fix.
     void runFinished(Half half, Duration metric, const QString &verdict);
     void runFailed(Half half, const QString &error);

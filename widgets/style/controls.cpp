@@ -1,10 +1,8 @@
 #include "controls.h"
 
-#include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
 #include <QStyle>
-#include <QTableView>
 #include <QVBoxLayout>
 
 namespace loopscope {
@@ -36,27 +34,6 @@ QPushButton *makeButton(const QString &text, const QString &name)
     return button;
 }
 
-QTableView *makeTable(QAbstractItemModel *model, const QString &name, const QString &accessibleName)
-{
-    auto *table = named(new QTableView, name, accessibleName);
-    table->setModel(model);
-    table->setFrameShape(QFrame::NoFrame);
-    table->setShowGrid(false);
-    table->setWordWrap(false);
-    table->setAlternatingRowColors(true);
-    table->setTabKeyNavigation(false);
-    table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 8);
-    table->horizontalHeader()->setStretchLastSection(true);
-    table->horizontalHeader()->setHighlightSections(false);
-    table->horizontalHeader()->setSectionsClickable(false);
-    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    return table;
-}
-
 QFrame *makeCard(QWidget *content, int margin)
 {
     auto *card = new QFrame;
@@ -65,6 +42,17 @@ QFrame *makeCard(QWidget *content, int margin)
     layout->setContentsMargins(margin, margin, margin, margin);
     layout->addWidget(content);
     return card;
+}
+
+QFrame *makeBanner(QLabel *text, QPushButton *button)
+{
+    auto *banner = new QFrame;
+    banner->setProperty("role", "banner");
+    auto *layout = new QHBoxLayout(banner);
+    layout->setContentsMargins(12, 6, 6, 6);
+    layout->addWidget(text, 1);
+    layout->addWidget(button);
+    return banner;
 }
 
 void setRole(QWidget *widget, const char *role)

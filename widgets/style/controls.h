@@ -7,8 +7,6 @@
 class QFrame;
 class QLabel;
 class QPushButton;
-class QTableView;
-class QAbstractItemModel;
 class QWidget;
 
 namespace loopscope {
@@ -19,10 +17,10 @@ QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
 QLabel *makeParagraph(const QString &text = {}, const char *role = nullptr);
 /// `name` is the object name, by which tests and stall reports know it.
 QPushButton *makeButton(const QString &text, const QString &name);
-QTableView *makeTable(QAbstractItemModel *model, const QString &name,
-                      const QString &accessibleName);
 /// A rounded surface around `content`.
 QFrame *makeCard(QWidget *content, int margin = 4);
+/// A tinted strip across the top of a page, with its text and its way out.
+QFrame *makeBanner(QLabel *text, QPushButton *button);
 void setRole(QWidget *widget, const char *role);
 
 template <class Widget>

@@ -12,6 +12,11 @@ void askForPath(QWidget *parent, const PathQuestion &question,
     if (question.kind == PathQuestion::Kind::Save) {
         dialog->setAcceptMode(QFileDialog::AcceptSave);
         dialog->setDefaultSuffix(QFileInfo(question.start).suffix()); // or the filter would hide it
+        QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
+                         [dialog](const QString &filter) {
+                             if (filter.contains(u"*.")) // "Name (*.suffix)"
+                                 dialog->setDefaultSuffix(filter.section("*.", 1).chopped(1));
+                         });
     } else {
         dialog->setFileMode(question.kind == PathQuestion::Kind::Folder
                                 ? QFileDialog::Directory

@@ -28,6 +28,7 @@ constexpr auto styleSheet = R"(
     QLineEdit:focus, QSpinBox:focus, QComboBox:focus { border-color: %accent; }
     QLineEdit[small=true] { padding: 2px 5px; }
     QComboBox { padding-left: 7px; }
+    QComboBox[small=true] { padding: 2px 2px 2px 7px; }
     QComboBox:disabled { background: transparent; border-color: %line; }
     QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px; }
     QComboBox::down-arrow, QSpinBox::down-arrow { image: url(:/down.png); width: 11px; height: 11px; }

@@ -66,27 +66,35 @@ void ResultPane::reset(bool ownLoop)
                                        : tr("Select a row or a bar."));
 }
 
-void ResultPane::refresh(SharedTrace &trace, std::optional<JobId> selected)
+void ResultPane::refresh(const Moment &moment, Subject selected)
 {
-    trace.read([this](const Trace &current) { // a refused job has no result to note
-        if (const auto &jobs = current.jobs();
-            m_ownLoop && !jobs.empty() && jobs.back().stage == Stage::Refused &&
-            std::exchange(m_lastRefused, jobs.back().id) != jobs.back().id)
-            m_latest = m_lastRefused;
-    });
-    const JobId id = selected.value_or(m_ownLoop ? m_latest : Span::noJob);
-    const auto [job, name] = trace.read([id](const Trace &current) {
-        const JobRecord *record = current.find(id);
-        return std::pair(record ? std::optional(*record) : std::nullopt, current.nameOf(id));
-    });
-    if (!job || std::exchange(m_shown, std::pair(id, job->stage)) == std::pair(id, job->stage))
+    const History &history = moment.history();
+    if (const Series<JobLife> &jobs = history.jobs; // a refused job has no result to note
+        m_ownLoop && !jobs.empty() && jobs.back().stage == Stage::Refused &&
+        std::exchange(m_lastRefused, jobs.back().id) != jobs.back().id)
+        m_latest = m_lastRefused;
+
+    JobId id = selected.job();
+    if (!selected && moment.isReplay())
+        id = moment.running().value_or(Span{}).job;
+    else if (!selected && m_ownLoop)
+        id = m_latest;
+    const JobLife *life = history.findJob(id);
+    if (!life || life->dispatched > moment.time()) {
+        if (m_shown)
+            reset(m_ownLoop);
+        return;
+    }
+    const JobRecord job = life->at(moment.time());
+    if (std::exchange(m_shown, std::pair(id, job.stage)) == std::pair(id, job.stage))
         return;
 
-    const TaskResult *kept = m_ownLoop ? m_results.object(static_cast<std::uint64_t>(id)) : nullptr;
-    const TaskResult noted{.text = job->hasEnded() ? QString::fromStdString(job->note) : QString()};
-    m_text->setPlaceholderText(job->hasEnded() ? tr("Nothing to show.") : tr("No result yet."));
-    display(QString::fromStdString(name) + " · " + Wording::state(*job), kept ? *kept : noted,
-            job->stage == Stage::Refused || (job->hasEnded() && job->outcome == Outcome::Failed));
+    const TaskResult *kept =
+        m_ownLoop && job.hasEnded() ? m_results.object(static_cast<std::uint64_t>(id)) : nullptr;
+    const TaskResult noted{.text = job.hasEnded() ? Wording::line(job.note) : QString()};
+    m_text->setPlaceholderText(job.hasEnded() ? tr("Nothing to show.") : tr("No result yet."));
+    display(Wording::name(history, id) + " · " + Wording::state(job), kept ? *kept : noted,
+            job.stage == Stage::Refused || (job.hasEnded() && job.outcome == Outcome::Failed));
 }
 
 void ResultPane::display(const QString &heading, const TaskResult &result, bool failed)

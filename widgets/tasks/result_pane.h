@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
+#include "loop/trace/moment.h"
 #include "loop/vocabulary/task_values.h"
 
 #include <QCache>
@@ -27,7 +27,7 @@ public:
     void noteResult(const Result &result);
     /// Noted results belong to the window's own loop. For any other trace, only its notes show.
     void reset(bool ownLoop);
-    void refresh(SharedTrace &trace, std::optional<JobId> selected);
+    void refresh(const Moment &moment, Subject selected);
 
 private:
     void display(const QString &heading, const TaskResult &result, bool failed);

@@ -1,8 +1,8 @@
 #include "blame_bar.h"
 
-#include "loop/vocabulary/wording.h"
 #include "widgets/style/controls.h"
 
+#include <QEvent>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -14,14 +14,8 @@ BlameBar::BlameBar()
       m_pause(makeButton(tr("Resume"), "pause")), m_step(makeButton(tr("Step"), "step"))
 {
     m_sentence->setObjectName("blame");
-    QFont large = font();
-    large.setPointSizeF(large.pointSizeF() * 1.12);
-    m_sentence->setFont(large);
-    setFixedHeight(2 * QFontMetrics(large).lineSpacing() +
-                   4); // so that nothing jumps as it changes
 
     m_rerun->setProperty("primary", true);
-    m_pause->setMinimumWidth(m_pause->sizeHint().width());
     m_pause->setToolTip(tr("Hold the loop's callbacks back; workers and the clock go on"));
     m_step->setToolTip(tr("Let the paused loop run one callback"));
     connect(m_rerun, &QPushButton::clicked, this, [this] { emit rerunRequested(m_culprit); });
@@ -35,15 +29,37 @@ BlameBar::BlameBar()
     layout->addWidget(m_pause);
     layout->addWidget(m_step);
     setPaused(false);
+    fitFont();
 }
 
-void BlameBar::setBlame(const Blame &blame, const QString &hint, bool ownLoop)
+void BlameBar::fitFont()
 {
-    m_sentence->setText(blame.kind == Blame::Kind::Nothing ? hint : Wording::blame(blame));
-    m_culprit = blame.movable.value_or(Span::noJob);
-    m_rerun->setVisible(ownLoop && blame.movable);
-    m_pause->setVisible(ownLoop);
-    m_step->setVisible(ownLoop);
+    QFont large = font();
+    large.setPointSizeF(large.pointSizeF() * 1.12);
+    m_sentence->setFont(large);
+    // So that nothing jumps as the words change.
+    setFixedHeight(2 * QFontMetrics(large).lineSpacing() + 4);
+    m_pause->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Resume")) + 26);
+}
+
+void BlameBar::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitFont();
+    QWidget::changeEvent(event);
+}
+
+void BlameBar::setSentence(const QString &sentence, std::optional<JobId> movable)
+{
+    m_sentence->setText(sentence);
+    m_culprit = movable.value_or(Span::noJob);
+    m_rerun->setVisible(movable.has_value());
+}
+
+void BlameBar::setControlsShown(bool shown)
+{
+    m_pause->setVisible(shown);
+    m_step->setVisible(shown);
 }
 
 void BlameBar::setPaused(bool paused)

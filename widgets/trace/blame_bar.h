@@ -1,8 +1,10 @@
 #pragma once
 
-#include "loop/trace/blame.h"
+#include <loopscope/observer.h>
 
 #include <QWidget>
+
+#include <optional>
 
 class QLabel;
 class QPushButton;
@@ -16,8 +18,10 @@ class BlameBar : public QWidget {
 public:
     BlameBar();
 
-    /// `hint` stands in while there is nobody to blame. Only our own live loop has buttons.
-    void setBlame(const Blame &blame, const QString &hint, bool ownLoop);
+    /// `movable` is the job that the button would run again on a worker.
+    void setSentence(const QString &sentence, std::optional<JobId> movable);
+    /// Only our own live loop can be paused.
+    void setControlsShown(bool shown);
     void setPaused(bool paused);
 
 signals:
@@ -25,7 +29,12 @@ signals:
     void pauseToggled();
     void stepRequested();
 
+protected:
+    void changeEvent(QEvent *event) override;
+
 private:
+    void fitFont();
+
     QLabel *m_sentence;
     QPushButton *m_rerun;
     QPushButton *m_pause;

@@ -1,81 +1,54 @@
 #include "log_view.h"
 
+#include "loop/vocabulary/wording.h"
 #include "widgets/style/colors.h"
 #include "widgets/style/controls.h"
+#include "widgets/style/table.h"
 
 #include <QApplication>
 #include <QCheckBox>
-#include <QClipboard>
 #include <QHBoxLayout>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QShortcut>
 #include <QStyledItemDelegate>
-#include <QTableView>
 
 namespace loopscope {
 
 namespace {
 
-// More would freeze the window. A saved trace holds everything.
-constexpr int maxCopiedRows = 5000;
-
 /// Colours the cells that a reader looks for.
 class LogDelegate : public QStyledItemDelegate {
 public:
-    LogDelegate(const LogModel &log, LogFilter &filter)
-        : QStyledItemDelegate(&filter), m_log(log), m_filter(filter)
-    {
-    }
+    using QStyledItemDelegate::QStyledItemDelegate;
 
 protected:
     void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override
     {
+        using Stress = LogRow::Stress;
         QStyledItemDelegate::initStyleOption(option, index);
-        const JobRecord &job = m_log.job(m_filter.mapToSource(index).row());
+        const auto stress = static_cast<Stress>(index.data(LogModel::stressRole).toInt());
+        if (stress == Stress::None)
+            return;
         const Colors colors = Colors::of(QApplication::palette());
-        const auto stress = [option](const QColor &color) {
-            option->palette.setColor(QPalette::Text, color);
-            option->font.setBold(true);
-        };
-        const bool wentWrong =
-            job.stage == Stage::Refused || (job.hasEnded() && job.outcome == Outcome::Failed);
-        if ((index.column() == LogModel::Blocked && job.blocked >= stallThreshold &&
-             job.mode == Mode::Sync) ||
-            (index.column() == LogModel::Outcome && wentWrong))
-            stress(colors.frozen);
-        else if (index.column() == LogModel::Waited && job.waited >= stallThreshold)
-            stress(colors.waiting);
-        else if (index.column() == LogModel::Time)
-            option->palette.setColor(QPalette::Text, colors.muted);
+        option->font.setBold(stress != Stress::Muted);
+        option->palette.setColor(QPalette::Text, stress == Stress::Alarm     ? colors.frozen
+                                                 : stress == Stress::Waiting ? colors.waiting
+                                                                             : colors.muted);
     }
-
-private:
-    const LogModel &m_log;
-    const LogFilter &m_filter;
 };
-
-QString longestJobName(JobId id)
-{
-    return QString::fromStdString(jobName("fetch-latest-news", id));
-}
-
-// A spreadsheet would run a pasted cell that starts like a formula.
-QString asPlainCell(const QString &text)
-{
-    return !text.isEmpty() && QStringView(u"=+-@\"").contains(text.front()) ? u'\'' + text : text;
-}
 
 } // namespace
 
 LogView::LogView()
-    : m_table(makeTable(&m_filter, "log", tr("Event log"))), m_tools(new QWidget(this)),
+    : m_table(new Table(&m_log, "log", tr("Event log"))), m_tools(new QWidget(this)),
       m_follow(new QCheckBox(tr("Follow"))), m_clear(makeButton(tr("Clear"), "clearLog"))
 {
     makeTools();
-    m_table->setItemDelegate(new LogDelegate(m_log, m_filter));
+    m_table->setItemDelegate(new LogDelegate(m_table));
+    m_table->setTextElideMode(Qt::ElideMiddle); // a job's number matters as much as its key
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_table);
@@ -86,13 +59,20 @@ LogView::LogView()
     const QScrollBar *bar = m_table->verticalScrollBar();
     connect(bar, &QScrollBar::actionTriggered, this,
             [this, bar] { m_follow->setChecked(bar->sliderPosition() == bar->maximum()); });
-    connect(new QShortcut(QKeySequence::Copy, m_table, nullptr, nullptr, Qt::WidgetShortcut),
-            &QShortcut::activated, this, &LogView::copy);
+
+    QHeaderView *header = m_table->horizontalHeader();
+    header->setSectionsClickable(true);
+    header->disconnect(SIGNAL(sectionPressed(int))); // or a click would select every row
+    header->disconnect(SIGNAL(sectionEntered(int)));
+    connect(header, &QHeaderView::sectionClicked, this, [this](int column) {
+        if (column <= LogRow::Ran)
+            setInOrderOfRunning(column == LogRow::Ran);
+    });
 }
 
 LogView::~LogView()
 {
-    delete m_table; // before the models that it shows
+    delete m_table; // before the model that it shows
 }
 
 void LogView::makeTools()
@@ -100,21 +80,25 @@ void LogView::makeTools()
     auto *filter = named(new QLineEdit, "logFilter", tr("Filter the log"));
     filter->setPlaceholderText(tr("Filter"));
     filter->setClearButtonEnabled(true);
-    filter->setMaximumWidth(14 * fontMetrics().height());
-    connect(filter, &QLineEdit::textChanged, this,
-            [this](const QString &text) { m_filter.setText(text); });
+    filter->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    connect(filter, &QLineEdit::textChanged, this, [this](const QString &text) {
+        m_log.setFilter(text);
+        m_table->setPlaceholder(text.trimmed().isEmpty() ? tr("Nothing has run yet.")
+                                                         : tr("No row matches the filter."));
+    });
+    m_table->setPlaceholder(tr("Nothing has run yet."));
 
     m_follow->setObjectName("followLog");
     m_follow->setChecked(true);
-    m_follow->setToolTip(tr("Keep the newest job in view"));
+    m_follow->setToolTip(tr("Keep the newest row in view"));
     connect(m_follow, &QCheckBox::clicked, m_table, [this](bool follow) {
         if (follow)
             m_table->scrollToBottom();
     });
     QPushButton *copyButton = makeButton(tr("Copy"), "copyLog");
     copyButton->setToolTip(
-        tr("Copy the selected rows, or else all; at most the last %1").arg(maxCopiedRows));
-    connect(copyButton, &QPushButton::clicked, this, &LogView::copy);
+        tr("Copy the selected rows, or else all; at most the last %1").arg(Table::maxCopiedRows));
+    connect(copyButton, &QPushButton::clicked, m_table, &Table::copy);
     m_clear->setToolTip(tr("Clear the log, the timeline and the figures"));
     connect(m_clear, &QPushButton::clicked, this, &LogView::clearRequested);
 
@@ -126,61 +110,70 @@ void LogView::makeTools()
     }
 }
 
-void LogView::reset(bool clearable, bool otherProgram)
+void LogView::reset(bool clearable)
 {
     m_log.reset();
+    m_selected = {};
     m_clear->setVisible(clearable);
     m_follow->setChecked(true);
-
-    m_widest =
-        QStringList{"99.999",       otherProgram ? QString(60, u'x') : longestJobName(JobId{99}),
-                    "Non-blocking", "UI thread",
-                    "<0.01 ms",     "<0.01 ms",
-                    "succeeded",    "Details"};
-    for (int column = 0; column < m_widest.size(); ++column)
-        fit(column);
-    for (const int column : {LogModel::Mode, LogModel::Thread, LogModel::Waited, LogModel::Outcome})
-        m_table->setColumnHidden(column, otherProgram);
 }
 
-void LogView::refresh(SharedTrace &trace)
+void LogView::setInOrderOfRunning(bool on)
+{
+    m_log.setInOrderOfRunning(on);
+    emit orderChanged(on);
+}
+
+void LogView::showMoment(const Moment &moment)
 {
     const QScopedValueRollback changing(m_changing, true);
-    if (!m_log.catchUp(trace))
+    const bool changed = m_log.show(moment);
+    fitColumns(moment);
+    if (!changed)
         return;
-    // Times and job numbers gain digits as a run goes on.
-    const int last = m_log.rowCount() - 1;
-    widen(LogModel::Time, m_log.text(0, LogModel::Time)); // negative, if it outlived a Clear
-    widen(LogModel::Time, m_log.text(last, LogModel::Time));
-    widen(LogModel::Job, longestJobName(m_log.job(last).id));
+    // A row that moves, or is hidden for a while, loses its selection.
+    if (const int row = m_selected && m_table->selectedRow() < 0 ? m_log.rowOf(m_selected) : -1;
+        row >= 0)
+        m_table->selectionModel()->select(m_log.index(row, 0),
+                                          QItemSelectionModel::Select | QItemSelectionModel::Rows);
     if (m_follow->isChecked())
         m_table->scrollToBottom();
 }
 
-void LogView::widen(int column, const QString &text)
+void LogView::fitColumns(const Moment &moment)
 {
-    if (text.size() <= m_widest[column].size())
-        return;
-    m_widest[column] = text;
-    fit(column);
+    const auto seconds =
+        (moment.snapshot().present - moment.history().origin) / std::chrono::seconds(1);
+    const QString time =
+        QString(std::max<qsizetype>(QString::number(seconds).size(), 2), u'0') + ".000";
+    const QStringList widest{time,
+                             time,
+                             m_log.longestName().leftJustified(12, u'x'),
+                             Wording::mode(Mode::NonBlocking),
+                             Wording::thread(0),
+                             "0.00 ms",
+                             "<0.01 ms",
+                             tr("succeeded"),
+                             QString(14, u'x')};
+    if (moment.load().workers > 0) // only our loop has modes, threads and queues
+        m_table->fitColumns(widest, {LogRow::Thread, LogRow::Details, LogRow::Mode});
+    else
+        m_table->fitColumns(
+            widest, {LogRow::Details},
+            {LogRow::Asked, LogRow::Mode, LogRow::Thread, LogRow::Waited, LogRow::Outcome});
 }
 
-void LogView::fit(int column)
-{
-    m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(m_widest[column]) + 15);
-}
-
-void LogView::select(std::optional<JobId> job)
+void LogView::select(Subject subject)
 {
     const QScopedValueRollback changing(m_changing, true);
-    const QModelIndex index =
-        job ? m_filter.mapFromSource(m_log.index(m_log.rowOf(*job), 0)) : QModelIndex();
+    m_selected = subject;
     m_table->clearSelection();
-    if (!index.isValid())
+    const int row = m_log.rowOf(subject);
+    if (row < 0)
         return;
     m_follow->setChecked(false);
-    m_table->selectRow(index.row());
-    m_table->scrollTo(index);
+    m_table->selectRow(row);
+    m_table->scrollTo(m_log.index(row, LogRow::Ran));
 }
 
 void LogView::follow()
@@ -192,31 +185,11 @@ void LogView::announceSelection()
 {
     if (m_changing)
         return;
-    const QItemSelection selection = m_table->selectionModel()->selection();
-    if (selection.isEmpty()) {
-        emit jobSelected(std::nullopt);
-        return;
-    }
-    m_follow->setChecked(false);
-    emit jobSelected(m_log.job(m_filter.mapToSource(selection.last().bottomRight()).row()).id);
-}
-
-void LogView::copy()
-{
-    const QItemSelection selection = m_table->selectionModel()->selection();
-    QStringList lines;
-    for (int row = m_filter.rowCount() - 1; row >= 0 && lines.size() < maxCopiedRows; --row) {
-        const auto hasRow = [row](const QItemSelectionRange &range) {
-            return range.top() <= row && row <= range.bottom();
-        };
-        if (!selection.isEmpty() && std::ranges::none_of(selection, hasRow))
-            continue;
-        QStringList cells;
-        for (int column = 0; column < LogModel::ColumnCount; ++column)
-            cells << asPlainCell(m_filter.index(row, column).data().toString());
-        lines.prepend(cells.join(u'\t') + u'\n');
-    }
-    QApplication::clipboard()->setText(lines.join(QString()));
+    const int row = m_table->selectedRow();
+    m_selected = row >= 0 ? m_log.subject(row) : Subject();
+    if (m_selected)
+        m_follow->setChecked(false);
+    emit selected(m_selected);
 }
 
 } // namespace loopscope

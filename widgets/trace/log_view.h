@@ -1,18 +1,17 @@
 #pragma once
 
-#include "widgets/models/log_filter.h"
+#include "widgets/models/log_model.h"
 
 #include <QWidget>
 
-#include <optional>
-
 class QCheckBox;
 class QPushButton;
-class QTableView;
 
 namespace loopscope {
 
-/// The event log, with filter, copy, clear and follow.
+class Table;
+
+/// The event log, with filter, order, copy, clear and follow.
 class LogView : public QWidget {
     Q_OBJECT
 
@@ -20,34 +19,32 @@ public:
     LogView();
     ~LogView() override;
 
-    /// Starts afresh, for a new or a cleared trace.
-    void reset(bool clearable, bool otherProgram);
-    void refresh(SharedTrace &trace);
-    void select(std::optional<JobId> job);
+    /// Starts afresh, for a new or a cleared history.
+    void reset(bool clearable);
+    void showMoment(const Moment &moment);
+    void select(Subject subject);
     void follow();
-    /// The selected rows, or else all that are shown, as tab-separated text.
-    void copy();
+    void setInOrderOfRunning(bool on);
 
     /// The row of tools, for the owner to place.
     QWidget *tools() const { return m_tools; }
 
 signals:
-    void jobSelected(std::optional<loopscope::JobId> job);
+    void selected(loopscope::Subject subject);
     void clearRequested();
+    void orderChanged(bool inOrderOfRunning);
 
 private:
     void makeTools();
-    void widen(int column, const QString &text);
-    void fit(int column);
+    void fitColumns(const Moment &moment);
     void announceSelection();
 
     LogModel m_log;
-    LogFilter m_filter{m_log};
-    QTableView *m_table;
+    Table *m_table;
     QWidget *m_tools;
     QCheckBox *m_follow;
     QPushButton *m_clear;
-    QStringList m_widest;    // the text that each column is sized for
+    Subject m_selected;
     bool m_changing = false; // so that only the user's own selections are announced
 };
 

@@ -8,27 +8,53 @@ namespace loopscope {
 
 namespace {
 
-void drawJobs(QPainter &painter, const Canvas &canvas, const QRectF &area,
-              const QueueScene::Box &box, const QColor &color)
+// A mark for each item, so that a thousand look like a thousand. They shrink to fit.
+void drawMarks(QPainter &painter, const QRectF &area, int count, const QColor &color)
 {
+    double pitch = 8;
+    while (pitch > 1 &&
+           std::floor(area.width() / pitch) * std::floor(area.height() / pitch) < count)
+        --pitch;
+    const int columns = std::max(1, static_cast<int>(area.width() / pitch));
+    const int shown = std::min(count, columns * static_cast<int>(area.height() / pitch));
+    const double side = pitch > 2 ? pitch - 1 : pitch;
+    QList<QRectF> marks;
+    for (int index = 0; index < shown; ++index) {
+        const int row = index / columns;
+        marks << QRectF(std::round(area.left()) + index % columns * pitch,
+                        std::round(area.top()) + row * pitch, side, side);
+    }
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawRects(marks);
+}
+
+void drawItems(QPainter &painter, const Canvas &canvas, QRectF area, const QueueScene::Box &box,
+               const QColor &color)
+{
+    const Colors &colors = canvas.colors;
     painter.setFont(canvas.scaledFont(0.92));
     if (box.count == 0) {
-        painter.setPen(canvas.colors.muted);
+        painter.setPen(colors.muted);
         painter.drawText(area, Qt::TextWordWrap, box.whenEmpty);
         return;
     }
     const double pitch = std::round(1.3 * canvas.em());
     const int room = std::clamp(static_cast<int>((area.height() + 2) / pitch), 1,
-                                static_cast<int>(box.jobs.size()));
-    const int shown = box.count > room && room > 1 ? room - 1 : room;
-    QRectF chip(area.left(), area.top(), area.width(), pitch - 2);
-    for (int index = 0; index < shown; ++index, chip.translate(0, pitch)) {
-        fillRounded(painter, chip, color, 4);
-        drawLine(painter, chip.adjusted(5, 0, -3, 0), box.jobs[index], canvas.colors.onColor);
+                                static_cast<int>(box.items.size()));
+    const int named = box.count <= room ? room : std::max(1, box.count > 50 ? room / 3 : room - 1);
+    for (int index = 0; index < named; ++index) {
+        // What is being served is solid, and what waits is pale.
+        const bool busy = index < box.busy;
+        const QRectF chip(area.topLeft(), QSizeF(area.width(), pitch - 2));
+        fillRounded(painter, chip, busy ? color : Colors::mix(colors.surface, color, 0.28F), 4);
+        painter.setPen(busy ? colors.onColor : colors.text);
+        painter.drawText(chip.adjusted(5, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
+                         QFontMetricsF(painter.font())
+                             .elidedText(box.items[index], Qt::ElideMiddle, chip.width() - 7));
+        area.setTop(area.top() + pitch);
     }
-    if (shown < room)
-        drawLine(painter, chip, QueueView::tr("and %1 more").arg(box.count - shown),
-                 canvas.colors.muted);
+    drawMarks(painter, area, box.count - named, color);
 }
 
 void drawBox(QPainter &painter, const Canvas &canvas, const QRectF &frame,
@@ -40,21 +66,14 @@ void drawBox(QPainter &painter, const Canvas &canvas, const QRectF &frame,
     painter.setBrush(Colors::mix(colors.surface, color, 0.06F));
     painter.drawRoundedRect(frame.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
 
-    const QRectF inner = frame.adjusted(7, 4, -7, -4);
-    painter.setFont(canvas.scaledFont(1, true));
-    drawLine(painter, {inner.topLeft(), QSizeF(inner.width(), 1.2 * em)}, box.title, colors.text);
-
-    painter.setFont(canvas.scaledFont(0.85));
-    const QRectF line(inner.left(), inner.top() + 1.2 * em, inner.width(), em);
-    drawLine(painter, line, box.fill, colors.muted, Qt::AlignRight);
-    QRectF gauge(line.left(), line.center().y() - 2,
-                 line.width() - QFontMetricsF(painter.font()).horizontalAdvance(box.fill) - 6, 4);
-    fillRounded(painter, gauge, colors.line, 2);
-    if (box.share > 0) {
-        gauge.setWidth(std::max(4.0, gauge.width() * std::min(box.share, 1.0)));
-        fillRounded(painter, gauge, color, 2);
-    }
-    drawJobs(painter, canvas, inner.adjusted(0, std::round(2.4 * em), 0, 0), box, color);
+    const QRectF inner = frame.adjusted(6, 3, -6, -4);
+    QRectF line(inner.topLeft(), QSizeF(inner.width(), 1.3 * em));
+    painter.setFont(canvas.scaledFont(1, box.count > 0));
+    drawLine(painter, line, box.fill, box.count > 0 ? color : colors.muted, Qt::AlignRight);
+    line.setRight(line.right() - QFontMetricsF(painter.font()).horizontalAdvance(box.fill) - 3);
+    painter.setFont(canvas.scaledFont(0.92, true));
+    drawLine(painter, line, box.title, colors.text);
+    drawItems(painter, canvas, inner.adjusted(0, std::round(1.4 * em), 0, 0), box, color);
 }
 
 void drawArrow(QPainter &painter, QPointF from, QPointF to, const QColor &color)
@@ -69,60 +88,71 @@ void drawArrow(QPainter &painter, QPointF from, QPointF to, const QColor &color)
         QPolygonF({to - along, to - 8 * along + 4 * across, to - 8 * along - 4 * across}));
 }
 
-// Everything that is ready flows into the one handler; worker jobs go round by the right.
+// Everything that is ready flows into the one running callback; worker jobs go round by the right.
 //
-//   event queue  →  handler  →  workers
-//        timers  ↗     ↑     ↖     ↓
-//                   sockets    completions
+//       input  →  event queue  →  running  →  workers
+//   microtasks         timers  ↗     ↑     ↖     ↓
+//                                 sockets    completions
 void drawScene(QPainter &painter, const Canvas &canvas, const QueueScene &scene)
 {
     const Colors &colors = canvas.colors;
-    const double gap = std::round(1.4 * canvas.em());
-    const QRectF area = canvas.area.adjusted(6, 4, -6, -1.7 * canvas.em());
-    const QSizeF size(std::floor((area.width() - 2 * gap) / 3),
-                      std::floor((area.height() - gap) / 2));
-    const auto place = [&](QueueScene::Place which, int column, int row, const QColor &color) {
-        const QRectF frame(area.topLeft() +
-                               QPointF(column * (size.width() + gap), row * (size.height() + gap)),
-                           size);
+    const double gap = std::round(1.1 * canvas.em());
+    const QRectF area = canvas.area.adjusted(4, 4, -4, -1.5 * canvas.em());
+    // The last column has the longest title and the most to say.
+    const double width = std::floor((area.width() - 3 * gap) / 4.1);
+    const double height = std::floor((area.height() - gap) / 2);
+    const auto place = [&](Queues::Place which, int column, int row, const QColor &color) {
+        QRectF frame(area.left() + column * (width + gap), area.top() + row * (height + gap), width,
+                     height);
+        if (column == 3)
+            frame.setRight(area.right());
+        if (which == Queues::Timers && !scene.hasMicrotasks)
+            frame.setLeft(area.left());
         drawBox(painter, canvas, frame, scene.boxes.at(which), color);
         return frame;
     };
-    const QRectF events = place(QueueScene::Events, 0, 0, colors.waiting);
-    const QRectF handler = place(QueueScene::Handler, 1, 0, colors.frozen);
-    const QRectF workers = place(QueueScene::Workers, 2, 0, colors.worker);
-    const QRectF timers = place(QueueScene::Timers, 0, 1, colors.timer);
-    const QRectF sockets = place(QueueScene::Sockets, 1, 1, colors.socket);
-    const QRectF completions = place(QueueScene::Completions, 2, 1, colors.good);
+    const QRectF input = place(Queues::Input, 0, 0, colors.waiting);
+    const QRectF events = place(Queues::Events, 1, 0, colors.waiting);
+    const QRectF running = place(Queues::Running, 2, 0, colors.frozen);
+    const QRectF workers = place(Queues::Workers, 3, 0, colors.worker);
+    if (scene.hasMicrotasks)
+        place(Queues::Microtasks, 0, 1, colors.socket);
+    const QRectF timers = place(Queues::Timers, 1, 1, colors.timer);
+    const QRectF sockets = place(Queues::Sockets, 2, 1, colors.socket);
+    const QRectF completions = place(Queues::Completions, 3, 1, colors.good);
 
-    const double middle = handler.center().y();
+    const double middle = running.center().y();
     for (const QLineF &arrow :
-         {QLineF(events.right(), middle, handler.left(), middle),
-          QLineF(handler.right(), middle, workers.left(), middle),
+         {QLineF(input.right(), middle, events.left(), middle),
+          QLineF(events.right(), middle, running.left(), middle),
+          QLineF(running.right(), middle, workers.left(), middle),
           QLineF(workers.center().x(), workers.bottom(), workers.center().x(), completions.top()),
-          QLineF(completions.topLeft(), handler.bottomRight()),
-          QLineF(sockets.center().x(), sockets.top(), sockets.center().x(), handler.bottom()),
-          QLineF(timers.topRight(), handler.bottomLeft())})
+          QLineF(completions.topLeft(), running.bottomRight()),
+          QLineF(sockets.center().x(), sockets.top(), sockets.center().x(), running.bottom()),
+          QLineF(timers.topRight(), running.bottomLeft())})
         drawArrow(painter, arrow.p1(), arrow.p2(), colors.muted);
 
     painter.setFont(canvas.scaledFont(0.92));
-    drawLine(painter, {area.left(), area.bottom(), area.width(), 1.7 * canvas.em()}, scene.caption,
+    drawLine(painter, {area.left(), area.bottom(), area.width(), 1.5 * canvas.em()}, scene.caption,
              colors.muted);
 }
 
 } // namespace
 
-QueueView::QueueView()
+QueueView::QueueView(TimeCursor &cursor) : m_cursor(cursor)
 {
     setObjectName("queues");
     setAccessibleName(tr("The loop's queues"));
+    connect(&cursor, &TimeCursor::moved, this, &QueueView::redraw);
+    redraw();
 }
 
-void QueueView::setTrace(const std::shared_ptr<SharedTrace> &trace)
+void QueueView::redraw()
 {
-    m_trace = trace;
-    setPicture({{trace}, [trace](QPainter &painter, const Canvas &canvas) {
-                    drawScene(painter, canvas, trace->read(&QueueScene::build));
+    setPicture({m_cursor.runs(), [runs = m_cursor.runs(), offset = m_cursor.offset()](
+                                     QPainter &painter, const Canvas &canvas) {
+                    drawScene(painter, canvas.filled(50, 16),
+                              QueueScene::build(Axis(runs).moment(0, offset)));
                 }});
 }
 
@@ -131,9 +161,9 @@ void QueueView::refresh()
     if (!isVisible())
         return;
     QStringList parts;
-    for (const QueueScene scene = m_trace->read(&QueueScene::build);
+    for (const QueueScene scene = QueueScene::build(m_cursor.moment());
          const QueueScene::Box &box : scene.boxes)
-        parts << box.title + ": " + (box.count == 0 ? tr("empty") : box.jobs.join(", "));
+        parts << box.title + ": " + (box.count == 0 ? tr("empty") : box.items.join(", "));
     if (const QString text = parts.join(". "); text != accessibleDescription())
         setAccessibleDescription(text);
 }

@@ -1,23 +1,26 @@
 #pragma once
 
 #include "widgets/live/live_surface.h"
+#include "widgets/models/time_cursor.h"
 
 namespace loopscope {
 
-/// A diagram of the loop with the real jobs in it. It too goes on through a freeze, which is the
-/// only time that a running handler can be seen.
+/// A diagram of the loop with the real jobs in it, at a time cursor's moment. It too goes on
+/// through a freeze.
 class QueueView : public LiveSurface {
     Q_OBJECT
 
 public:
-    QueueView();
+    explicit QueueView(TimeCursor &cursor);
 
-    void setTrace(const std::shared_ptr<SharedTrace> &trace);
     /// Brings the text for screen readers up to date.
     void refresh();
+    QSize minimumSizeHint() const override { return QSize(28, 10) * fontMetrics().height(); }
 
 private:
-    std::shared_ptr<SharedTrace> m_trace;
+    void redraw();
+
+    TimeCursor &m_cursor;
 };
 
 } // namespace loopscope

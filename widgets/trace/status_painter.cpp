@@ -2,35 +2,44 @@
 
 #include "loop/vocabulary/wording.h"
 
+#include <algorithm>
+
 namespace loopscope {
 
-StatusPainter::StatusPainter(const Trace &trace)
-    : m_status(Wording::status(trace)), m_frozen(trace.stallUnderWay().has_value()),
-      m_resting(trace.isPaused() || trace.isFinished()),
-      m_ownThread(trace.program().empty() && !trace.isFinished())
+StatusPainter::StatusPainter(const Moment &moment)
+    : m_status(Wording::status(moment)), m_frozen(moment.stall().has_value()),
+      m_resting(moment.isPaused() || moment.gap() || moment.startup() ||
+                (moment.history().finished && !moment.isReplay())),
+      m_sharesOurThread(moment.load().workers > 0 && !moment.history().finished)
 {
-    Totals totals = trace.totals();
-    if (const std::optional<Stall> stall = trace.stallUnderWay())
-        totals.count(*stall);
-    if (const JobRecord *running = trace.jobOnUiThread()) {
-        totals.lastBlocked = trace.end() - running->started;
-        totals.worstBlocked = std::max(totals.worstBlocked, totals.lastBlocked);
-        totals.blocked += totals.lastBlocked;
-    }
-    const auto time = [](const QString &name, Duration value) {
-        return Figure{name, Wording::duration(value), value >= stallThreshold};
+    const History &history = moment.history();
+    if (moment.isReplay())
+        m_replay = tr("REPLAY at %1 s")
+                       .arg(toMilliseconds(moment.time() - history.origin) / 1000, 0, 'f', 3);
+
+    const Totals totals = moment.totals();
+    const auto add = [&](const QString &name, Duration value, const QString &meaning = {}) {
+        m_figures.append(
+            {name, Wording::duration(value), meaning, value >= history.info.threshold});
     };
-    m_figures = {time(tr("worst stall"), totals.worstStall),
-                 time(tr("total stalled"), totals.stalled),
-                 {tr("stalls"), QString::number(totals.stalls)},
-                 {tr("last block"), Wording::duration(totals.lastBlocked)},
-                 {tr("worst block"), Wording::duration(totals.worstBlocked)},
-                 {tr("total blocked"), Wording::duration(totals.blocked)},
-                 {tr("busy"), tr("%1 %").arg(std::lround(100 * trace.busyShare()))}};
+    const bool hasJobs = moment.load().workers > 0;
+    add(tr("worst stall"), totals.worstStall, tr("input went unheard this long"));
+    m_figures.append({totals.stalls == 1 ? tr("stall") : tr("stalls"),
+                      QString::number(totals.stalls),
+                      tr("freezes of %1 or more").arg(Wording::duration(history.info.threshold))});
+    if (hasJobs) {
+        add(tr("last block"), totals.lastBlocked, tr("a job held the UI thread"));
+        add(tr("worst wait"), totals.worstWait, tr("a job stood in line"));
+        add(tr("worst block"), totals.worstBlocked);
+    }
+    add(tr("total stalled"), totals.stalled, hasJobs ? QString() : tr("all stalls together"));
+    add(tr("total blocked"), totals.blocked);
+    m_figures.append({tr("busy"), tr("%1 %").arg(std::lround(100 * moment.busyShare(totals)))});
     if (totals.refused > 0)
-        m_figures.append({tr("jobs refused"), QString::number(totals.refused), true});
+        m_figures.append(
+            {tr("refused"), QString::number(totals.refused), tr("jobs turned away"), true});
     if (totals.dropped > 0)
-        m_figures.append({tr("records dropped"), QString::number(totals.dropped), true});
+        m_figures.append({tr("lost"), QString::number(totals.dropped), tr("records"), true});
 }
 
 void StatusPainter::draw(QPainter &painter, const Canvas &canvas, const QRectF &box) const
@@ -38,15 +47,39 @@ void StatusPainter::draw(QPainter &painter, const Canvas &canvas, const QRectF &
     const double em = canvas.em();
     drawBanner(painter, canvas, {box.left(), box.top(), box.width(), std::round(2.1 * em)});
 
-    const double width = std::min(box.width() / static_cast<double>(m_figures.size()), 8 * em);
-    QRectF cell(box.left(), box.top() + 2.4 * em, width - 4, 1.4 * em);
-    for (const Figure &figure : m_figures) {
-        painter.setFont(canvas.scaledFont(1.3, true));
-        drawLine(painter, cell, figure.value,
+    const QFont large = canvas.scaledFont(1.3, true);
+    const QFont small = canvas.scaledFont(0.88);
+    const auto widthOf = [&](const Figure &figure) {
+        // Room for a longer value, so that the figures do not shift as they count.
+        return std::max(
+                   QFontMetricsF(large).horizontalAdvance(figure.value.leftJustified(6, u'0')) +
+                       QFontMetricsF(canvas.font).horizontalAdvance(figure.name) + 0.4 * em,
+                   QFontMetricsF(small).horizontalAdvance(figure.meaning)) +
+               0.7 * em;
+    };
+    QList<Figure> leading = m_figures;
+    leading.removeIf([](const Figure &figure) { return figure.meaning.isEmpty(); });
+    double needed = 0;
+    for (const Figure &figure : std::as_const(leading))
+        needed += widthOf(figure);
+    if (needed > box.width() + em && leading.size() > 4) // the count of stalls gives way
+        needed -= widthOf(leading.takeAt(1));
+
+    double left = box.left() + 2;
+    for (const Figure &figure : std::as_const(leading)) {
+        const double width = widthOf(figure) * std::min(box.width() / needed, 1.3);
+        const QRectF line(left, box.top() + 2.4 * em, width - 2, 1.4 * em);
+        painter.setFont(large);
+        drawLine(painter, line, figure.value,
                  figure.alarming ? canvas.colors.frozen : canvas.colors.text);
-        painter.setFont(canvas.scaledFont(0.92));
-        drawLine(painter, cell.translated(0, 1.15 * em), figure.name, canvas.colors.muted);
-        cell.translate(width, 0);
+        painter.setFont(canvas.font);
+        drawLine(painter,
+                 line.adjusted(QFontMetricsF(large).horizontalAdvance(figure.value) + 0.4 * em,
+                               0.2 * em, 0, 0),
+                 figure.name, canvas.colors.text);
+        painter.setFont(small);
+        drawLine(painter, line.translated(0, 1.2 * em), figure.meaning, canvas.colors.muted);
+        left += width;
     }
 }
 
@@ -62,7 +95,15 @@ void StatusPainter::drawBanner(QPainter &painter, const Canvas &canvas, const QR
                 ink, em);
 
     QRectF line = box.adjusted(1.8 * em, 0, -0.7 * em, 0);
-    if (m_ownThread && !canvas.drawsThroughFreezes) {
+    if (!m_replay.isEmpty()) {
+        painter.setFont(canvas.scaledFont(1, true));
+        QRectF badge = box.adjusted(0, 4, -4, -4);
+        badge.setLeft(badge.right() - QFontMetricsF(painter.font()).horizontalAdvance(m_replay) -
+                      em);
+        fillRounded(painter, badge, colors.text, 4);
+        drawLine(painter, badge, m_replay, colors.surface, Qt::AlignHCenter);
+        line.setRight(badge.left() - 4);
+    } else if (m_sharesOurThread && !canvas.drawsThroughFreezes && !canvas.isExport) {
         const QString notice = tr("Freezes show once they end on this display");
         painter.setFont(canvas.font);
         drawLine(painter, line, notice, colors.muted, Qt::AlignRight);
@@ -77,7 +118,8 @@ QString StatusPainter::text() const
     QStringList parts;
     for (const Figure &figure : m_figures)
         parts << figure.name + u' ' + figure.value;
-    return m_status + ". " + parts.join(", ") + u'.';
+    return (m_replay.isEmpty() ? m_status : m_replay + ": " + m_status) + ". " + parts.join(", ") +
+           u'.';
 }
 
 } // namespace loopscope

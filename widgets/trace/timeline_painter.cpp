@@ -2,6 +2,7 @@
 
 #include "loop/vocabulary/wording.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -17,10 +18,10 @@ struct Tick {
 };
 
 // At 1, 2 or 5 times a power of ten, and at least `spacing` pixels apart.
-std::vector<Tick> ticksOf(const TimelineScene &scene, const QRectF &plot, double spacing)
+std::vector<Tick> ticksOf(Stretch shown, const QRectF &plot, double spacing)
 {
-    const double first = toMilliseconds(scene.range.start - scene.origin) / 1000;
-    const double length = toMilliseconds(scene.range.length()) / 1000;
+    const double first = toMilliseconds(shown.start) / 1000;
+    const double length = toMilliseconds(shown.length()) / 1000;
     const double least = length * spacing / std::max(plot.width(), spacing);
     const double power = std::pow(10, std::floor(std::log10(least)));
     const double step = power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
@@ -38,9 +39,9 @@ std::vector<Tick> ticksOf(const TimelineScene &scene, const QRectF &plot, double
 
 } // namespace
 
-TimelinePainter::TimelinePainter(const Canvas &canvas, const QRectF &box)
-    : m_canvas(canvas), m_em(canvas.em()), m_smallFont(canvas.scaledFont(0.92)), m_box(box),
-      m_plot(box.adjusted(std::round(4.9 * m_em), 0, 0, 0))
+TimelinePainter::TimelinePainter(const Canvas &canvas, const QRectF &box, Stretch shown)
+    : m_canvas(canvas), m_em(canvas.em()), m_smallFont(canvas.scaledFont(0.92)), m_shown(shown),
+      m_box(box), m_plot(box.adjusted(std::round(4.9 * m_em), 0, 0, 0))
 {
 }
 
@@ -49,25 +50,32 @@ QRectF TimelinePainter::laneBox(const TimelineScene &scene, std::size_t lane) co
 {
     constexpr double extra = 0.4;
     const double height =
-        std::min(m_plot.height() / (static_cast<double>(scene.lanes.size()) + extra), 3 * m_em);
+        std::min(m_plot.height() / (static_cast<double>(scene.lanes.size()) + extra), 4 * m_em);
     const double top = lane == 0 ? 0 : height * (static_cast<double>(lane) + extra);
     const double bottom = height * (static_cast<double>(lane) + 1 + extra);
     return {m_plot.left(), std::round(m_plot.top() + top), m_plot.width(),
             std::round(bottom - top) - 2};
 }
 
-const TimelineScene::Bar *TimelinePainter::barAt(const TimelineScene &scene, QPointF point) const
+double TimelinePainter::xOf(Duration offset) const
+{
+    return m_plot.left() + m_plot.width() * toMilliseconds(offset - m_shown.start) /
+                               toMilliseconds(m_shown.length());
+}
+
+std::optional<std::pair<std::size_t, double>> TimelinePainter::laneAt(const TimelineScene &scene,
+                                                                      QPointF point) const
 {
     for (std::size_t lane = 0; lane < scene.lanes.size(); ++lane) {
         if (const QRectF box = laneBox(scene, lane);
             point.y() >= box.top() && point.y() < box.bottom())
-            return scene.barAt(lane, point.x() - box.left(),
-                               (point.y() - box.top()) / box.height());
+            return std::pair(lane, (point.y() - box.top()) / box.height());
     }
-    return nullptr;
+    return std::nullopt;
 }
 
-void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, JobId selected) const
+void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene,
+                                Subject selected) const
 {
     const Colors &colors = m_canvas.colors;
     painter.setFont(m_smallFont);
@@ -77,7 +85,7 @@ void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, J
         drawLine(painter, {m_box.left(), box.top(), box.left() - m_box.left() - 4, box.height()},
                  scene.lanes[lane].name, lane == 0 ? colors.text : colors.muted);
     }
-    for (const Tick &tick : ticksOf(scene, m_plot, 5 * m_em))
+    for (const Tick &tick : ticksOf(m_shown, m_plot, 5 * m_em))
         painter.fillRect(QRectF(tick.x, m_plot.top(), 1, m_plot.height()), colors.line);
     for (const TimelineScene::Bar &band : scene.bands)
         drawBand(painter, band);
@@ -85,6 +93,10 @@ void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, J
     QList<QRectF> outlines;
     for (std::size_t lane = 0; lane < scene.lanes.size(); ++lane) {
         const QRectF box = laneBox(scene, lane);
+        if (scene.lanes[lane].scale > 0) {
+            drawDepth(painter, box, scene.lanes[lane]);
+            continue;
+        }
         const double height = box.height() / scene.lanes[lane].rows;
         for (const TimelineScene::Bar &bar : scene.lanes[lane].bars) {
             const double left = std::round(bar.left);
@@ -95,7 +107,7 @@ void TimelinePainter::drawLanes(QPainter &painter, const TimelineScene &scene, J
             place.setTop(
                 std::round(place.bottom() - place.height() * std::clamp(bar.fill, 0.25, 1.0)));
             drawBar(painter, place, bar);
-            if (bar.job == selected && selected != Span::noJob)
+            if (selected && bar.subject == selected)
                 outlines << place.adjusted(-1, -1, 1, 1);
         }
     }
@@ -109,11 +121,37 @@ void TimelinePainter::drawBand(QPainter &painter, const TimelineScene::Bar &band
     const QRectF box(m_plot.left() + std::round(band.left), m_plot.top(),
                      std::round(band.right) - std::round(band.left), m_plot.height());
     QColor tint = colorOf(band.kind);
-    tint.setAlphaF(band.kind == Kind::Paused ? 0.16F : 0.1F);
+    tint.setAlphaF(band.kind == Kind::Frozen ? 0.1F : 0.16F);
     painter.fillRect(box, tint);
-    if (band.kind == Kind::Paused && box.width() > 4 * m_em)
+    if (box.width() > 4 * m_em)
         drawLine(painter, {box.left() + 5, box.bottom() - 1.3 * m_em, box.width() - 5, m_em},
-                 tr("paused"), m_canvas.colors.text);
+                 band.label, m_canvas.colors.text);
+}
+
+// The height at each pixel is how many there were, and the highest says its number.
+void TimelinePainter::drawDepth(QPainter &painter, const QRectF &box,
+                                const TimelineScene::Lane &lane) const
+{
+    const Colors &colors = m_canvas.colors;
+    const QColor color = Colors::mix(colors.surface, colorOf(lane.kind), 0.55F);
+    for (auto run = lane.depth.begin(); run != lane.depth.end();) {
+        const auto end =
+            std::find_if(run, lane.depth.end(), [&](int depth) { return depth != *run; });
+        const double height = std::max(2.0, std::round(box.height() * *run / lane.scale));
+        if (*run > 0)
+            painter.fillRect(QRectF(box.left() + static_cast<double>(run - lane.depth.begin()),
+                                    box.bottom() - height, static_cast<double>(end - run), height),
+                             color);
+        run = end;
+    }
+    if (lane.peak == 0)
+        return;
+    const QString label = TimelineScene::describe(lane, lane.peak);
+    const double width = QFontMetricsF(m_smallFont).horizontalAdvance(label) + 4;
+    const double peak =
+        box.left() + static_cast<double>(std::ranges::max_element(lane.depth) - lane.depth.begin());
+    drawLine(painter, {std::min(peak + 4, box.right() - width), box.top(), width, box.height()},
+             label, colors.text);
 }
 
 // Waiting is pale and hatched, and running is solid, so that they differ without colour too.
@@ -136,24 +174,27 @@ void TimelinePainter::drawBar(QPainter &painter, const QRectF &box,
                  hollow ? colors.text : colors.onColor);
 }
 
-void TimelinePainter::drawAxis(QPainter &painter, const TimelineScene &scene) const
+void TimelinePainter::drawAxis(QPainter &painter) const
 {
+    // The rail on which the time cursor slides.
+    fillRounded(painter, {m_plot.left(), m_plot.bottom() + 0.3 * m_em - 1.5, m_plot.width(), 3},
+                m_canvas.colors.line, 1.5);
     painter.setFont(m_smallFont);
-    for (const Tick &tick : ticksOf(scene, m_plot, 5 * m_em)) {
+    for (const Tick &tick : ticksOf(m_shown, m_plot, 5 * m_em)) {
         const double half = QFontMetricsF(m_smallFont).horizontalAdvance(tick.label) / 2 + 1;
         if (tick.x + half <= m_canvas.area.right())
-            drawLine(painter, {tick.x - half, m_plot.bottom(), 2 * half, 1.2 * m_em}, tick.label,
-                     m_canvas.colors.muted, Qt::AlignHCenter);
+            drawLine(painter, {tick.x - half, m_plot.bottom() + 0.6 * m_em, 2 * half, 1.1 * m_em},
+                     tick.label, m_canvas.colors.muted, Qt::AlignHCenter);
     }
 }
 
 void TimelinePainter::drawLegend(QPainter &painter, const QRectF &line,
-                                 const QList<Kind> &kinds) const
+                                 const std::set<Kind> &kinds) const
 {
-    static constexpr std::array meanings{QT_TR_NOOP("brief callback"), QT_TR_NOOP("frozen"),
-                                         QT_TR_NOOP("job waiting"),    QT_TR_NOOP("on a worker"),
-                                         QT_TR_NOOP("non-blocking"),   QT_TR_NOOP("timer running"),
-                                         QT_TR_NOOP("paused")};
+    static constexpr std::array meanings{QT_TR_NOOP("frozen"),       QT_TR_NOOP("brief callback"),
+                                         QT_TR_NOOP("waiting"),      QT_TR_NOOP("on a worker"),
+                                         QT_TR_NOOP("non-blocking"), QT_TR_NOOP("timer running"),
+                                         QT_TR_NOOP("start-up")};
     painter.setFont(m_smallFont);
     double x = line.left();
     for (const Kind kind : kinds) {
@@ -174,8 +215,8 @@ void TimelinePainter::drawLegend(QPainter &painter, const QRectF &line,
 QColor TimelinePainter::colorOf(Kind kind) const
 {
     const Colors &colors = m_canvas.colors;
-    return std::array{colors.good,   colors.frozen, colors.waiting, colors.worker,
-                      colors.socket, colors.timer,  colors.muted}
+    return std::array{colors.frozen, colors.good,  colors.waiting, colors.worker, colors.socket,
+                      colors.timer,  colors.muted, colors.muted,   colors.muted}
         .at(static_cast<std::size_t>(kind));
 }
 

@@ -1,9 +1,12 @@
 #include "trace_view.h"
 
 #include "blame_bar.h"
-#include "live_panel.h"
+#include "culprit_view.h"
 #include "log_view.h"
+#include "loop/vocabulary/wording.h"
 #include "queue_view.h"
+#include "replay_bar.h"
+#include "timeline_view.h"
 #include "widgets/style/controls.h"
 #include "widgets/tasks/result_pane.h"
 
@@ -11,138 +14,170 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QTableView>
+
+#include <ranges>
 
 namespace loopscope {
 
 namespace {
 
-enum Tab : std::uint8_t { Log, Queues, Culprits };
+enum Tab : std::uint8_t { LogTab, QueuesTab, CulpritsTab };
 
-// Finding blame reads the whole trace, and nobody reads a sentence faster than this.
-constexpr Duration blameInterval = std::chrono::milliseconds(200);
+// Finding blame reads the whole history, and nobody reads a sentence faster than this.
+constexpr Duration analysisInterval = std::chrono::milliseconds(200);
 
 } // namespace
 
 TraceView::TraceView()
-    : m_culprits(new CulpritModel(this)), m_panel(new LivePanel), m_blame(new BlameBar),
-      m_tabs(named(new QTabBar, "tabs", tr("Views of the trace"))), m_log(new LogView),
-      m_queues(new QueueView), m_results(new ResultPane)
+    : m_cursor(new TimeCursor(this)), m_timeline(new TimelineView(*m_cursor)),
+      m_blame(new BlameBar), m_tabs(named(new QTabBar, "tabs", tr("Views of the trace"))),
+      m_log(new LogView), m_queues(new QueueView(*m_cursor)), m_culprits(new CulpritView),
+      m_results(new ResultPane)
 {
+    named(m_timeline, "livePanel", tr("Blocking panel and timeline"));
     auto *lower = new QSplitter;
     lower->setChildrenCollapsible(false);
     lower->setHandleWidth(8);
     lower->addWidget(makeCard(makeTabs()));
     lower->addWidget(makeCard(m_results));
-    lower->setSizes({7380, 2620});
+    lower->setSizes({7500, 2500});
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(6);
-    layout->addWidget(makeCard(m_panel), 1);
+    layout->setSpacing(4);
+    layout->addWidget(makeTimelineCard(m_timeline), 11);
     layout->addWidget(m_blame);
-    layout->addWidget(lower, 1);
+    layout->addWidget(lower, 9);
 
+    connect(m_cursor, &TimeCursor::moved, this, [this] { showMoment(true); });
     connect(m_log, &LogView::clearRequested, this, &TraceView::clear);
-    connect(m_log, &LogView::jobSelected, this, &TraceView::select);
-    connect(m_panel, &LivePanel::jobClicked, this, [this](std::optional<JobId> job) {
-        m_log->select(job);
-        select(job);
+    connect(m_log, &LogView::selected, this, &TraceView::select);
+    connect(m_timeline, &TimelineView::clicked, this, [this](Subject subject) {
+        m_log->select(subject);
+        select(subject);
+    });
+    connect(m_culprits, &CulpritView::culpritChosen, this, [this](const Culprit &culprit) {
+        m_log->select({});
+        select(culprit.worstStall);
     });
 }
 
 QWidget *TraceView::makeTabs()
 {
-    QTableView *culprits = makeTable(m_culprits, "culprits", tr("Culprits by stalled time"));
-    culprits->setColumnWidth(CulpritModel::Kind, 9 * fontMetrics().height());
-    for (const int column : {CulpritModel::Total, CulpritModel::Worst, CulpritModel::Stalls})
-        culprits->setColumnWidth(column, 5 * fontMetrics().height());
-
     auto *pages = new QStackedWidget;
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
     for (const auto &[title, page] : {std::pair<QString, QWidget *>{tr("Event log"), m_log},
                                       {tr("Queues"), m_queues},
-                                      {tr("Culprits"), culprits}}) {
+                                      {tr("Culprits"), m_culprits}}) {
         m_tabs->addTab(title);
         pages->addWidget(page);
     }
     connect(m_tabs, &QTabBar::currentChanged, pages, [this, pages](int index) {
         pages->setCurrentIndex(index);
-        m_log->tools()->setVisible(index == Log);
+        m_log->tools()->setVisible(index == LogTab);
+        placeResults();
+        showMoment(true);
     });
 
     auto *tabs = new QWidget;
     auto *layout = new QGridLayout(tabs);
     layout->setContentsMargins(0, 0, 2, 0);
-    layout->setVerticalSpacing(2);
+    layout->setSpacing(2);
     layout->addWidget(m_tabs, 0, 0);
     layout->addWidget(m_log->tools(), 0, 1, Qt::AlignRight);
     layout->addWidget(pages, 1, 0, 1, 2);
     return tabs;
 }
 
-void TraceView::setTrace(std::shared_ptr<SharedTrace> trace, bool ownLoop)
+void TraceView::setRun(const std::shared_ptr<Recorder> &run, bool ownLoop)
 {
-    m_trace = std::move(trace);
     m_ownLoop = ownLoop;
-    const bool otherProgram = !m_trace->read(&Trace::program).empty();
-    m_tabs->setTabVisible(Queues, !otherProgram);
-    m_tabs->setCurrentIndex(otherProgram ? Culprits : Log);
-    m_panel->setTrace(m_trace);
-    m_panel->setMaximumHeight(otherProgram ? 13 * fontMetrics().height() : QWIDGETSIZE_MAX);
-    static_cast<QBoxLayout *>(layout())->setStretch(0, otherProgram ? 0 : 1);
-    m_queues->setTrace(m_trace);
-    m_log->reset(ownLoop, otherProgram);
+    m_selected = {};
+    m_log->reset(ownLoop);
     m_results->reset(ownLoop);
-    m_results->parentWidget()->setVisible(!otherProgram);
-    select(std::nullopt);
+    m_blame->setControlsShown(ownLoop);
+    m_cursor->setRuns({run});
+
+    // Without a loop of ours there are no queues and no results, and one lane is all.
+    const bool hasLoop = run->snapshot()->load().workers > 0;
+    m_tabs->setTabVisible(QueuesTab, hasLoop);
+    m_tabs->setCurrentIndex(hasLoop ? LogTab : CulpritsTab);
+    static_cast<QBoxLayout *>(layout())->setStretch(0, hasLoop ? 11 : 3);
+    placeResults();
+}
+
+// In a narrow window only the log leaves room for the results.
+void TraceView::placeResults()
+{
+    m_results->parentWidget()->setVisible(
+        m_tabs->isTabVisible(QueuesTab) &&
+        (m_tabs->currentIndex() == LogTab || width() >= 60 * fontMetrics().height()));
+}
+
+void TraceView::resizeEvent(QResizeEvent * /*event*/)
+{
+    placeResults();
+}
+
+void TraceView::hideEvent(QHideEvent * /*event*/)
+{
+    m_cursor->setPlaying(false);
 }
 
 void TraceView::refresh()
 {
-    m_results->refresh(*m_trace, m_selected);
-    if (m_trace->read(&Trace::revision) != m_blamedRevision &&
-        Clock::now() - m_blamedAt >= blameInterval)
-        refreshBlame();
-    // Last, since it is slow in a flood: a read after it would wait for a second frame of the
-    // panel.
-    m_log->refresh(*m_trace);
+    if (isVisible())
+        showMoment(false);
 }
 
-void TraceView::refreshBlame()
+void TraceView::showMoment(bool withAnalysis)
 {
-    m_blamedAt = Clock::now();
-    auto [blame, culprits] = m_trace->read([this](const Trace &trace) {
-        m_blamedRevision = trace.revision();
-        return std::pair(findBlame(trace, m_selected), rankCulprits(trace));
-    });
-    const QString hint = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the "
-                                        "pulse stop. Then do the same on a Worker.")
-                                   : tr("No stall has been recorded.");
-    m_blame->setBlame(blame, hint, m_ownLoop);
-    m_culprits->setCulprits(std::move(culprits));
-    m_panel->refresh();
+    const Moment moment = m_cursor->moment();
+    const bool outdated = moment.snapshot().revision != m_analysedRevision || moment.stall();
+    if (withAnalysis || (outdated && Clock::now() - m_analysedAt >= analysisInterval))
+        showAnalysis(moment);
+    m_results->refresh(moment, m_selected);
+    m_log->showMoment(moment);
+}
+
+void TraceView::showAnalysis(const Moment &moment)
+{
+    m_analysedAt = Clock::now();
+    m_analysedRevision = moment.snapshot().revision;
+    const Blame blame = findBlame(moment, m_selected);
+    QString sentence = Wording::blame(moment.history(), blame);
+    if (sentence.isEmpty() && moment.isReplay())
+        sentence = tr("Up to here, no stall or long wait had been seen.");
+    else if (sentence.isEmpty())
+        sentence = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the pulse "
+                                  "stop. Then do the same on a Worker.")
+                             : tr("No stall has been recorded.");
+    m_blame->setSentence(sentence, m_ownLoop ? blame.movable : std::nullopt);
+    m_culprits->showMoment(moment);
+    m_timeline->refresh();
     m_queues->refresh();
 }
 
-void TraceView::select(std::optional<JobId> job)
+void TraceView::select(Subject subject)
 {
-    m_selected = job;
-    m_panel->select(job);
-    m_results->refresh(*m_trace, job);
-    refreshBlame();
+    m_selected = subject;
+    m_timeline->select(subject);
+    const Moment moment = m_cursor->moment();
+    showAnalysis(moment);
+    m_results->refresh(moment, subject);
 }
 
 void TraceView::follow()
 {
     if (m_selected) {
-        m_log->select(std::nullopt);
-        select(std::nullopt);
+        m_log->select({});
+        m_culprits->clearSelection();
+        select({});
     }
     m_log->follow();
-    m_panel->follow();
+    m_timeline->follow();
 }
 
 void TraceView::clear()
@@ -150,8 +185,9 @@ void TraceView::clear()
     if (!m_ownLoop)
         return;
     const int tab = m_tabs->currentIndex();
-    m_trace->clear();
-    setTrace(m_trace, true);
+    const std::shared_ptr<Recorder> cleared = run();
+    cleared->clear();
+    setRun(cleared, true);
     showTab(tab);
 }
 
@@ -163,16 +199,16 @@ void TraceView::showTab(int index)
 
 std::optional<JobId> TraceView::jobToCancel() const
 {
-    return m_trace->read([this](const Trace &trace) -> std::optional<JobId> {
-        const auto &active = trace.activeJobs();
-        if (m_selected && active.contains(*m_selected))
-            return m_selected;
-        // A finished job can no longer be cancelled, and must not hide one that can.
-        const auto newest = std::find_if(active.rbegin(), active.rend(), [](const auto &entry) {
-            return entry.second.stage != Stage::Finished;
-        });
-        return newest == active.rend() ? std::nullopt : std::optional(newest->first);
-    });
+    const Moment present(run()->snapshot());
+    if (const JobLife *job = present.history().findJob(m_selected.job()); job && !job->hasEnded())
+        return job->id;
+    // A finished job can no longer be cancelled, and must not hide one that can.
+    const std::vector<const JobLife *> active = present.activeJobs();
+    for (const JobLife *job : active | std::views::reverse) {
+        if (job->stage != Stage::Finished)
+            return job->id;
+    }
+    return std::nullopt;
 }
 
 } // namespace loopscope

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
-#include "widgets/models/culprit_model.h"
+#include "widgets/models/time_cursor.h"
 
 #include <QWidget>
 
@@ -13,21 +12,23 @@ class QTabBar;
 namespace loopscope {
 
 class BlameBar;
-class LivePanel;
+class CulpritView;
 class LogView;
 class QueueView;
 class ResultPane;
+class TimelineView;
 
-/// Every view of one trace, with one selection among them. It shows our own loop, a saved trace and
-/// a watched program alike.
+/// Every view of one run, with one time cursor and one selection among them. It shows our own loop,
+/// a saved trace and a watched program alike.
 class TraceView : public QWidget {
     Q_OBJECT
 
 public:
     TraceView();
 
-    void setTrace(std::shared_ptr<SharedTrace> trace, bool ownLoop);
-    const std::shared_ptr<SharedTrace> &trace() const { return m_trace; }
+    /// Only `ownLoop` can be paused and cleared, and has results to show.
+    void setRun(const std::shared_ptr<Recorder> &run, bool ownLoop);
+    const std::shared_ptr<Recorder> &run() const { return m_cursor->runs().front(); }
     /// Brings the ordinary widgets up to date. The live ones see to themselves.
     void refresh();
     /// Drops the selection and returns to the present.
@@ -37,27 +38,33 @@ public:
     /// The selected job if it is unfinished, or else the newest that is.
     std::optional<JobId> jobToCancel() const;
 
-    LivePanel &panel() const { return *m_panel; }
     BlameBar &blameBar() const { return *m_blame; }
+    LogView &log() const { return *m_log; }
     ResultPane &results() const { return *m_results; }
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
 
 private:
     QWidget *makeTabs();
-    void select(std::optional<JobId> job);
-    void refreshBlame();
+    void select(Subject subject);
+    void showMoment(bool withAnalysis);
+    void showAnalysis(const Moment &moment);
+    void placeResults();
 
-    std::shared_ptr<SharedTrace> m_trace;
     bool m_ownLoop = true;
-    std::optional<JobId> m_selected;
-    std::uint64_t m_blamedRevision = 0;
-    TimePoint m_blamedAt;
+    Subject m_selected;
+    std::uint64_t m_analysedRevision = 0;
+    TimePoint m_analysedAt;
 
-    CulpritModel *m_culprits;
-    LivePanel *m_panel;
+    TimeCursor *m_cursor;
+    TimelineView *m_timeline;
     BlameBar *m_blame;
     QTabBar *m_tabs;
     LogView *m_log;
     QueueView *m_queues;
+    CulpritView *m_culprits;
     ResultPane *m_results;
 };
 

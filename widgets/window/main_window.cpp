@@ -10,6 +10,7 @@
 #include "widgets/trace/blame_bar.h"
 #include "widgets/trace/trace_view.h"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QGridLayout>
 #include <QLabel>
@@ -54,16 +55,20 @@ void chainFocus(const QLayout *layout, QWidget *&previous)
 } // namespace
 
 MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &lessons,
-                       std::shared_ptr<SharedTrace> ownTrace, const Preferences &preferences)
-    : m_ownTrace(std::move(ownTrace)), m_theme(preferences.theme), m_pages(new QStackedWidget),
-      m_tasks(new TaskPanel(tasks)), m_traceView(new TraceView), m_lessons(new LessonView(lessons)),
-      m_banner(new QFrame), m_bannerText(makeParagraph()), m_notice(makeLabel({}, "heading"))
+                       std::shared_ptr<Recorder> ownRun, const Preferences &preferences)
+    : m_ownRun(std::move(ownRun)), m_usualFont(QApplication::font()), m_theme(preferences.theme),
+      m_pages(new QStackedWidget), m_tasks(new TaskPanel(tasks)), m_traceView(new TraceView),
+      m_lessons(new LessonView(lessons)), m_comparison(new ComparisonView),
+      m_bannerText(makeParagraph()), m_notice(makeLabel({}, "heading"))
 {
     setObjectName("MainWindow");
     setWindowTitle(tr("Loopscope"));
     setAcceptDrops(true);
     applyTheme(m_theme, *this);
-    m_pages->addWidget(makeTracePage());
+    m_tracePage = makeTracePage();
+    m_comparisonPage = makeComparisonPage();
+    m_pages->addWidget(m_tracePage);
+    m_pages->addWidget(m_comparisonPage);
     m_pages->addWidget(m_lessons);
     m_pages->setContentsMargins(12, 8, 12, 10);
     setCentralWidget(m_pages);
@@ -73,6 +78,7 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     addFileMenu();
     addLoopMenu(tasks);
     addViewMenu();
+    addReplayMenu();
     addLessonMenu(lessons);
     addHelpMenu();
     m_notice->setObjectName("notice");
@@ -107,16 +113,18 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     findChild<QWidget *>("typing")->setFocus();
 }
 
+MainWindow::~MainWindow()
+{
+    if (m_enlargement != 0)
+        QApplication::setFont(m_usualFont);
+}
+
 QWidget *MainWindow::makeTracePage()
 {
     QPushButton *back = makeButton(tr("Back to our own loop"), "closeTrace");
     connect(back, &QPushButton::clicked, this, [this] { showPage(Page::OwnLoop); });
     m_bannerText->setObjectName("banner");
-    m_banner->setProperty("role", "banner");
-    auto *banner = new QHBoxLayout(m_banner);
-    banner->setContentsMargins(12, 6, 6, 6);
-    banner->addWidget(m_bannerText, 1);
-    banner->addWidget(back);
+    m_banner = makeBanner(m_bannerText, back);
 
     auto *sides = new QHBoxLayout;
     sides->setSpacing(12);
@@ -144,20 +152,26 @@ void MainWindow::showPage(Page page)
         emit m_lessons->stopRequested();
     if (previous == Page::OtherTrace && page != Page::OtherTrace)
         emit otherTraceClosed();
-    if (page != Page::OtherTrace && m_traceView->trace() != m_ownTrace)
-        m_traceView->setTrace(m_ownTrace, true);
+    if (page != Page::OtherTrace && m_traceView->run() != m_ownRun)
+        m_traceView->setRun(m_ownRun, true);
 
-    m_pages->setCurrentIndex(page == Page::Lesson ? 1 : 0);
     m_tasks->setVisible(page != Page::OtherTrace);
     m_banner->setVisible(page == Page::OtherTrace);
-    for (QAction *action : std::as_const(m_loopActions))
-        action->setEnabled(page == Page::OwnLoop);
+    m_comparison->setRuns({});
+    setCurrentPage(page == Page::Lesson ? m_lessons : m_tracePage);
 }
 
-void MainWindow::showOtherTrace(std::shared_ptr<SharedTrace> trace, const QString &banner)
+void MainWindow::setCurrentPage(QWidget *page)
+{
+    m_pages->setCurrentWidget(page);
+    for (QAction *action : std::as_const(m_loopActions))
+        action->setEnabled(m_page == Page::OwnLoop && page == m_tracePage);
+}
+
+void MainWindow::showOtherTrace(const std::shared_ptr<Recorder> &run, const QString &banner)
 {
     showPage(Page::OtherTrace);
-    m_traceView->setTrace(std::move(trace), false);
+    m_traceView->setRun(run, false);
     m_traceView->findChild<QWidget *>("tabs")->setFocus();
     setBanner(banner);
 }
@@ -165,11 +179,6 @@ void MainWindow::showOtherTrace(std::shared_ptr<SharedTrace> trace, const QStrin
 void MainWindow::setBanner(const QString &text)
 {
     m_bannerText->setText(text);
-}
-
-const std::shared_ptr<SharedTrace> &MainWindow::shownTrace() const
-{
-    return m_traceView->trace();
 }
 
 void MainWindow::showNotice(const QString &text)
@@ -206,7 +215,9 @@ void MainWindow::jobEnded(const Result &result)
 
 void MainWindow::escape()
 {
-    if (m_page == Page::Lesson)
+    if (m_pages->currentWidget() == m_comparisonPage)
+        closeComparison();
+    else if (m_page == Page::Lesson)
         showPage(Page::OwnLoop);
     else if (const std::optional<JobId> job = m_traceView->jobToCancel();
              job && m_page == Page::OwnLoop)
@@ -224,8 +235,6 @@ void MainWindow::refresh()
 {
     m_tasks->downloads().refresh();
     m_traceView->refresh();
-    if (m_traceView->trace() != m_ownTrace)
-        m_ownTrace->read(&Trace::revision); // reading empties the recorder, so nothing is dropped
 }
 
 void MainWindow::changeEvent(QEvent *event)
@@ -237,8 +246,7 @@ void MainWindow::changeEvent(QEvent *event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)
 {
-    if (m_page == Page::OwnLoop &&
-        std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+    if (m_tasks->isVisible() && std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
         event->acceptProposedAction();
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "loop/trace/shared_trace.h"
 #include "loop/vocabulary/lesson_values.h"
 #include "loop/vocabulary/preferences.h"
 #include "loop/vocabulary/task_values.h"
+#include "widgets/trace/comparison_view.h"
 
 #include <QMainWindow>
 #include <QTimer>
@@ -26,14 +26,23 @@ class MainWindow : public QMainWindow {
 
 public:
     MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &lessons,
-               std::shared_ptr<SharedTrace> ownTrace, const Preferences &preferences);
+               std::shared_ptr<Recorder> ownRun, const Preferences &preferences);
+    ~MainWindow() override;
 
     Preferences preferences() const;
 
     /// Shows a saved trace or a watched program in place of our own loop, until the user goes back.
-    void showOtherTrace(std::shared_ptr<SharedTrace> trace, const QString &banner);
+    void showOtherTrace(const std::shared_ptr<Recorder> &run, const QString &banner);
     void setBanner(const QString &text);
-    const std::shared_ptr<SharedTrace> &shownTrace() const;
+    /// Shows two runs over whatever page is open, until the user goes back to it.
+    void showComparison(const ComparisonView::Run &before, const ComparisonView::Run &after);
+    /// Copies the run as it is now, for the user to compare a later one with.
+    void keepRun(const Recorder &run);
+    void compareWithKeptRun();
+    /// The run that Save would write: that of the timeline in view, or the later of its two.
+    /// Null if nothing has run there yet.
+    std::shared_ptr<Recorder> shownRun() const;
+    bool isPaused() const { return m_paused; }
     void showNotice(const QString &text);
     void showError(const QString &text);
     LessonView &lessonView() const { return *m_lessons; }
@@ -48,8 +57,9 @@ signals:
     void rerunRequested(loopscope::JobId job);
     void pauseRequested(bool paused);
     void stepRequested();
-    void openRequested(const QString &path);
-    void saveRequested(const QString &path);
+    /// One trace to show, or two to compare.
+    void openRequested(const QStringList &paths);
+    void saveRequested(const std::shared_ptr<loopscope::Recorder> &run, const QString &path);
     void watchRequested(const QStringList &command);
     void otherTraceClosed();
 
@@ -63,6 +73,7 @@ private:
 
     QWidget *makeTracePage();
     void showPage(Page page);
+    void setCurrentPage(QWidget *page);
     void escape();
     void setPaused(bool paused);
     void refresh();
@@ -71,12 +82,26 @@ private:
     void addFileMenu();
     void addLoopMenu(const QList<TaskInfo> &tasks);
     void addViewMenu();
+    void addReplayMenu();
     void addLessonMenu(const QList<LessonText> &lessons);
     void addHelpMenu();
+    void enlarge(int steps);
     void askWhatToWatch();
     void showMessage(const QString &title, const QString &text, bool isError);
 
-    std::shared_ptr<SharedTrace> m_ownTrace;
+    // In main_window_runs.cpp.
+    TimelineView *shownTimeline() const;
+    void askWhatToOpen(bool two);
+    void askWhereToSave();
+    void askWhereToExport(bool queues);
+    void keepShownRun();
+    QWidget *makeComparisonPage();
+    void closeComparison();
+
+    std::shared_ptr<Recorder> m_ownRun;
+    std::shared_ptr<Recorder> m_kept;
+    const QFont m_usualFont;
+    int m_enlargement = 0;
     QString m_theme;
     Page m_page = Page::OwnLoop;
     bool m_paused = false;
@@ -84,7 +109,11 @@ private:
     TaskPanel *m_tasks;
     TraceView *m_traceView;
     LessonView *m_lessons;
-    QFrame *m_banner;
+    ComparisonView *m_comparison;
+    QWidget *m_tracePage = nullptr;
+    QWidget *m_comparisonPage = nullptr;
+    QWidget *m_underComparison = nullptr;
+    QFrame *m_banner = nullptr;
     QLabel *m_bannerText;
     QLabel *m_notice;
     QList<QAction *> m_loopActions; // which work only while our own loop is shown

@@ -8,7 +8,7 @@
 #include "widgets/tasks/mode_switch.h"
 #include "widgets/tasks/task_inputs.h"
 #include "widgets/tasks/task_panel.h"
-#include "widgets/trace/live_panel.h"
+#include "widgets/trace/log_view.h"
 #include "widgets/trace/trace_view.h"
 
 #include <QActionGroup>
@@ -17,22 +17,24 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QProcess>
+#include <QScreen>
 #include <QShortcut>
+
+#include <cmath>
 
 namespace loopscope {
 
 void MainWindow::addFileMenu()
 {
-    const QString traces = tr("Traces (*.json);;All files (*)");
     QMenu *menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&Open a trace…"), QKeySequence::Open, this, [this, traces] {
-        askForPath(this, {.title = tr("Open a trace"), .filter = traces},
-                   [this](const QString &path) { emit openRequested(path); });
-    });
-    menu->addAction(tr("&Save the trace…"), QKeySequence::Save, this, [this, traces] {
-        askForPath(this,
-                   {tr("Save the trace"), PathQuestion::Kind::Save, "loopscope-trace.json", traces},
-                   [this](const QString &path) { emit saveRequested(path); });
+    menu->addAction(tr("&Open a trace…"), QKeySequence::Open, this,
+                    [this] { askWhatToOpen(false); });
+    menu->addAction(tr("&Save the trace…"), QKeySequence::Save, this, &MainWindow::askWhereToSave);
+    menu->addAction(tr("&Export the timeline…"), Qt::CTRL | Qt::Key_E, this,
+                    [this] { askWhereToExport(false); });
+    menu->addAction(tr("E&xport Queues…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
+        m_traceView->showTab(1);
+        askWhereToExport(true);
     });
     menu->addAction(tr("&Watch a program…"), this, &MainWindow::askWhatToWatch);
     menu->addSeparator();
@@ -69,7 +71,7 @@ void MainWindow::addLoopMenu(const QList<TaskInfo> &tasks)
                     &TraceView::clear);
     menu->addSeparator();
     menu->addAction(tr("Overfill the &queue with hellos"), this, [this] {
-        const std::size_t room = m_ownTrace->read(&Trace::load).limits.jobs;
+        const std::size_t room = m_ownRun->snapshot()->load().limits.jobs;
         for (std::size_t count = 0; count < room + 10; ++count)
             m_tasks->submit("hello");
     });
@@ -86,9 +88,22 @@ void MainWindow::addViewMenu()
                         [this, index] { m_traceView->showTab(index); });
         ++index;
     }
+    QAction *order = menu->addAction(tr("Log in the &order of running"));
+    order->setCheckable(true);
+    connect(order, &QAction::triggered, &m_traceView->log(), &LogView::setInOrderOfRunning);
+    connect(&m_traceView->log(), &LogView::orderChanged, order, &QAction::setChecked);
+    menu->addAction(tr("Show the &whole timeline"), this, [this] {
+        if (TimelineView *timeline = shownTimeline())
+            timeline->fit();
+    });
     menu->addSeparator();
-    menu->addAction(tr("&Follow the present"), m_traceView, &TraceView::follow);
-    menu->addAction(tr("Show the &whole timeline"), &m_traceView->panel(), &LivePanel::fit);
+    menu->addAction(tr("L&arger"), this, [this] { enlarge(1); })
+        ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+    menu->addAction(tr("S&maller"), Qt::CTRL | Qt::Key_Minus, this, [this] { enlarge(-1); });
+    menu->addAction(tr("&Usual size"), Qt::CTRL | Qt::Key_0, this,
+                    [this] { enlarge(-m_enlargement); });
+    menu->addAction(tr("&Full screen"), Qt::Key_F11, this,
+                    [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
     menu->addSeparator();
     auto *themes = new QActionGroup(this);
     for (const auto &choice : {std::pair{"system", tr("Colours of the &system")},
@@ -102,6 +117,51 @@ void MainWindow::addViewMenu()
         action->setChecked(m_theme == choice.first);
         action->setActionGroup(themes);
     }
+}
+
+// Every size in the window follows from the font.
+void MainWindow::enlarge(int steps)
+{
+    m_enlargement = std::clamp(m_enlargement + steps, -2, 12);
+    QFont font = m_usualFont;
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * std::pow(1.1, m_enlargement));
+    const QSize before = size();
+    QApplication::setFont(m_enlargement == 0 ? m_usualFont : font);
+    applyTheme(m_theme, *this); // widgets under a style sheet take the new font only with it
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+
+    const QSize room = screen()->availableSize().expandedTo(before);
+    if (steps > 0 && minimumSizeHint().expandedTo(room) != room) {
+        enlarge(-1);
+        resize(before);
+        showNotice(tr("Any larger would not fit this screen"));
+    }
+}
+
+// These act on whichever timeline is in view.
+void MainWindow::addReplayMenu()
+{
+    QMenu *menu = menuBar()->addMenu(tr("&Replay"));
+    const auto add = [&](const QString &title, Qt::Key key, auto act) {
+        menu->addAction(title, key, this, [this, act] {
+            if (const TimelineView *timeline = shownTimeline())
+                std::invoke(act, timeline->timeCursor());
+        });
+    };
+    add(tr("&Play or stop"), Qt::Key_F6,
+        [](TimeCursor &cursor) { cursor.setPlaying(!cursor.isPlaying()); });
+    add(tr("&Back one callback"), Qt::Key_F7, &TimeCursor::stepBack);
+    add(tr("&Forward one callback"), Qt::Key_F8, &TimeCursor::stepForward);
+    add(tr("Return to &live"), Qt::Key_F9, [this](TimeCursor &cursor) {
+        cursor.goLive();
+        m_traceView->follow();
+    });
+    menu->addSeparator();
+    menu->addAction(tr("&Keep this run, and start another"), Qt::CTRL | Qt::Key_K, this,
+                    &MainWindow::keepShownRun);
+    menu->addAction(tr("&Compare with the kept run"), Qt::CTRL | Qt::Key_M, this,
+                    &MainWindow::compareWithKeptRun);
+    menu->addAction(tr("Compare &two saved traces…"), this, [this] { askWhatToOpen(true); });
 }
 
 void MainWindow::addLessonMenu(const QList<LessonText> &lessons)
@@ -129,7 +189,8 @@ void MainWindow::addHelpMenu()
                        "loop: take the next thing from a queue, run it to its end, repeat.\n\n"
                        "Blocked is how long a job's callbacks held that thread.\n\n"
                        "Waited is the time from asking for a job to its start, plus from its end "
-                       "to the delivery of its result. Paused time is left out.\n\n"
+                       "to the delivery of its result, plus any time that its data lay unread. "
+                       "Paused time is left out.\n\n"
                        "A stall is 50 ms or more in which the UI thread could not take input, "
                        "whatever the cause.\n\n"
                        "Every number is measured. The Lessons menu shows them at work."),

@@ -1,14 +1,16 @@
 #pragma once
 
 // The names in a saved trace. Writer and reader both walk these lists, so they cannot disagree.
+// `field` must be in the file, unless it is a moment or a job. `field.extra` is left out where it
+// has its default value, and so may be added to a format.
 
-#include "loop/trace/records.h"
+#include "loop/trace/history.h"
 
 #include <array>
 
 namespace loopscope::traceformat {
 
-constexpr int version = 1;
+constexpr int version = 2;
 
 // In the order of their enums. Spelled out here because files depend on them.
 constexpr auto namesOf(Mode /*unused*/)
@@ -32,11 +34,29 @@ constexpr auto namesOf(Source /*unused*/)
 {
     return std::array{"event", "post", "completion", "descriptor", "timer", "pool"};
 }
+constexpr auto namesOf(Pending::Kind /*unused*/)
+{
+    return std::array{"timer", "post", "microtask", "input"};
+}
+constexpr auto namesOf(ScriptStep::Kind /*unused*/)
+{
+    return std::array{"call", "return", "our-function"};
+}
+
+/// These are written as lists of their fields' values, since there are so many of them.
+template <class T>
+concept Compact = std::same_as<T, JobChange> || std::same_as<T, StackTime>;
+
+/// The `ts` and `dur` of an event hold the times of these two kinds of record.
+template <class T>
+concept Interval = requires(T record) { record.end - record.start; };
+template <class T>
+concept Instant = requires(T record) { TimePoint(record.time); };
 
 template <class T, class Wanted>
 concept MaybeConst = std::same_as<std::remove_const_t<T>, Wanted>;
 
-void visitFields(MaybeConst<JobRecord> auto &job, auto &field)
+void visitFields(MaybeConst<JobLife> auto &job, auto &field)
 {
     field("job", job.id);
     field("key", job.key);
@@ -55,6 +75,20 @@ void visitFields(MaybeConst<JobRecord> auto &job, auto &field)
     field("done", job.progress.done);
     field("total", job.progress.total);
     field("note", job.note);
+    field.extra("lengthy", job.lengthy);
+    field.extra("line", job.line);
+    field.extra("changes", job.changes);
+}
+
+void visitFields(MaybeConst<JobChange> auto &change, auto &field)
+{
+    field("time", change.time);
+    field("stage", change.stage);
+    field.extra("waited", change.waited);
+    field.extra("blocked", change.blocked);
+    field.extra("worker", change.worker);
+    field.extra("done", change.progress.done);
+    field.extra("total", change.progress.total);
 }
 
 void visitFields(MaybeConst<Span> auto &span, auto &field)
@@ -62,36 +96,172 @@ void visitFields(MaybeConst<Span> auto &span, auto &field)
     field("job", span.job);
     field("worker", span.worker);
     field("source", span.source);
+    field("ready", span.ready);
+}
+
+void visitFields(MaybeConst<Pending> auto &pending, auto &field)
+{
+    field("id", pending.id);
+    field("kind", pending.kind);
+    field("job", pending.job);
+    field("queued", pending.queued);
+    field("due", pending.due);
+    field("ended", pending.ended);
+    field.extra("label", pending.label);
+    field.extra("line", pending.line);
+    field.extra("interval", pending.interval);
+    field.extra("ran", pending.ran);
+}
+
+void visitFields(MaybeConst<Load> auto &load, auto &field)
+{
+    field("live_jobs", load.jobs);
+    field("live_timers", load.timers);
+    field("live_watches", load.watches);
+    field.extra("live_posts", load.posts);
+    field("workers", load.workers);
+    field("job_limit", load.limits.jobs);
+    field("post_limit", load.limits.posts);
+    field("timer_limit", load.limits.timers);
+}
+
+void visitFields(MaybeConst<LoadChange> auto &change, auto &field)
+{
+    visitFields(change.load, field);
+}
+
+void visitFields(MaybeConst<Pause> auto & /*pause*/, auto & /*field*/) {}
+
+void visitFields(MaybeConst<Gap> auto &gap, auto &field)
+{
+    field("reason", gap.reason);
+}
+
+void visitFields(MaybeConst<Cause> auto &cause, auto &field)
+{
+    field("job", cause.job);
+    field.extra("key", cause.jobKey);
+    field.extra("receiver_class", cause.delivery.receiverClass);
+    field.extra("receiver", cause.delivery.receiverName);
+    field.extra("parent", cause.delivery.parentName);
+    field.extra("event", cause.delivery.event);
+    field.extra("own_window", cause.ownWindow);
+    field.extra("where", cause.where);
+    field.extra("culprit", cause.words);
+}
+
+void visitFields(MaybeConst<Pass> auto &pass, auto &field)
+{
+    field("kind", pass.kind);
+    field("cause", pass.cause);
 }
 
 void visitFields(MaybeConst<Stall> auto &stall, auto &field)
 {
-    field("job", stall.job);
     field("kind", stall.kind);
-    field("culprit", stall.culprit);
+    visitFields(stall.cause, field);
+    field.extra("startup", stall.isStartup);
+    field.extra("process", stall.process);
+    field.extra("program", stall.program);
+    field.extra("stopped", stall.stopped);
+    field.extra("profile", stall.profile);
 }
 
-void visitFields(MaybeConst<Records> auto &records, auto &field)
+void visitFields(MaybeConst<Frame> auto &frame, auto &field)
 {
-    field("program", records.program);
-    field("jobs", records.totals.jobs);
-    field("refused", records.totals.refused);
-    field("stalls", records.totals.stalls);
-    field("dropped", records.totals.dropped);
-    field("blocked", records.totals.blocked);
-    field("last_blocked", records.totals.lastBlocked);
-    field("worst_blocked", records.totals.worstBlocked);
-    field("stalled", records.totals.stalled);
-    field("worst_stall", records.totals.worstStall);
-    field("paused", records.totals.paused);
-    field("end", records.totals.end);
-    field("live_jobs", records.load.jobs);
-    field("live_timers", records.load.timers);
-    field("live_watches", records.load.watches);
-    field("workers", records.load.workers);
-    field("job_limit", records.load.limits.jobs);
-    field("post_limit", records.load.limits.posts);
-    field("timer_limit", records.load.limits.timers);
+    field.extra("function", frame.function);
+    field.extra("file", frame.file);
+    field.extra("line", frame.line);
+    field.extra("module", frame.module);
+}
+
+void visitFields(MaybeConst<StackNode> auto &node, auto &field)
+{
+    field("frame", node.frame);
+    field("caller", node.caller);
+}
+
+void visitFields(MaybeConst<StackTime> auto &sample, auto &field)
+{
+    field("stack", sample.stack);
+    field("time", sample.time);
+}
+
+void visitFields(MaybeConst<Profile> auto &profile, auto &field)
+{
+    field.extra("cpu", profile.cpu);
+    field.extra("waiting", profile.waiting);
+    field.extra("starved", profile.starved);
+    field.extra("waiting_for", profile.waitingFor);
+    field.extra("stacks", profile.stacks);
+}
+
+void visitFields(MaybeConst<ScriptInfo> auto &script, auto &field)
+{
+    field.extra("name", script.name);
+    field.extra("source", script.source);
+    field.extra("guess", script.guess);
+}
+
+void visitFields(MaybeConst<ScriptStep> auto &step, auto &field)
+{
+    field("kind", step.kind);
+    field.extra("function", step.function);
+    field.extra("line", step.line);
+}
+
+void visitFields(MaybeConst<ConsoleLine> auto &line, auto &field)
+{
+    field("text", line.text);
+    field.extra("line", line.line);
+}
+
+void visitFields(MaybeConst<Totals> auto &totals, auto &field)
+{
+    field("jobs", totals.jobs);
+    field("refused", totals.refused);
+    field("stalls", totals.stalls);
+    field("dropped", totals.dropped);
+    field("blocked", totals.blocked);
+    field("last_blocked", totals.lastBlocked);
+    field("worst_blocked", totals.worstBlocked);
+    field.extra("worst_wait", totals.worstWait);
+    field("stalled", totals.stalled);
+    field("worst_stall", totals.worstStall);
+    field("paused", totals.paused);
+}
+
+/// The header, `otherData`.
+void visitFields(MaybeConst<History> auto &history, auto &field)
+{
+    field("program", history.info.program);
+    field.extra("command", history.info.command);
+    field.extra("made", history.info.made);
+    field.extra("threshold", history.info.threshold);
+    field("start", history.start);
+    field("kept_since", history.keptSince);
+    field("end", history.end);
+    visitFields(history.totals, field);
+    field.extra("forgotten", history.forgotten);
+}
+
+/// Each list of a history, with the `cat` of its events.
+void visitLists(MaybeConst<History> auto &history, const auto &visit)
+{
+    visit("job", history.jobs);
+    visit("callback", history.callbacks);
+    visit("worker", history.workerSpans);
+    visit("pending", history.pending);
+    visit("load", history.loads);
+    visit("pause", history.pauses);
+    visit("pass", history.passes);
+    visit("stall", history.stalls);
+    visit("startup", history.startups);
+    visit("gap", history.gaps);
+    visit("frame", history.frames);
+    visit("stack", history.stacks);
+    visit("step", history.steps);
+    visit("console", history.console);
 }
 
 } // namespace loopscope::traceformat

@@ -1,179 +1,235 @@
-#include "trace_fields.h"
+#include "field_reader.h"
+#include "format_1.h"
+#include "json_stream.h"
 #include "trace_json.h"
-
-#include <QCoreApplication>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-
-#include <algorithm>
-#include <cmath>
-#include <stdexcept>
 
 namespace loopscope {
 
 namespace {
 
+using namespace traceformat;
+
 // Bounds that keep a damaged file from overflowing sums or asking for endless lanes.
-constexpr double maxMicroseconds = 1e15;
 constexpr qint64 maxClockNanoseconds = 4'000'000'000'000'000'000;
-constexpr qint64 maxWorkers = 1024;
+constexpr double maxTotalNanoseconds = 1e18;
+constexpr int maxWorkers = 1024;
+// Our header is far smaller, and stands at one end of the file however a tool has ordered it.
+constexpr qint64 headerReach = 1 << 20;
+
+// Another tool may have sorted the events in a way of its own.
+template <class T> void sortBy(Series<T> &series, auto key)
+{
+    if (std::ranges::is_sorted(series, {}, key))
+        return;
+    std::vector<T> items(series.begin(), series.end());
+    std::ranges::sort(items, {}, key);
+    series = {};
+    for (T &item : items)
+        series.append(std::move(item));
+}
 
 class Reader {
     Q_DECLARE_TR_FUNCTIONS(TraceReader)
 
 public:
-    Records read(const QByteArray &json)
-    {
-        QJsonParseError error{};
-        const QJsonObject root = QJsonDocument::fromJson(json, &error).object();
-        if (error.error != QJsonParseError::NoError)
-            fail(tr("it is damaged or not JSON (%1 at byte %2)")
-                     .arg(error.errorString())
-                     .arg(error.offset));
-        readHeader(root.value(u"otherData").toObject());
+    explicit Reader(QIODevice &device) : m_mayBeOurs(mayBeOurs(device)), m_json(device) {}
 
-        m_fields = root;
-        const QJsonValue events = root.value(u"traceEvents");
-        require(events.isArray(), "traceEvents");
-        const QJsonArray list = events.toArray();
-        for (const QJsonValue event : list)
-            readEvent(event.toObject());
-        return std::move(m_records);
-    }
-
-    /// Called for each field.
-    void operator()(const char *name, auto &target) const
+    History read()
     {
-        require(fromJson(m_fields.value(QLatin1String(name)), target), name);
+        if (const char first = m_json.peek(); first == '[' || (first == '{' && !m_mayBeOurs))
+            refuseAsForeign();
+        readMembers();
+        if (m_version == 0)
+            refuseAsForeign();
+        require(m_hasEvents || m_eventsAt, "traceEvents");
+        if (m_eventsAt) {
+            m_json.seek(*m_eventsAt);
+            readEvents();
+        }
+
+        sortBy(m_history.jobs, &JobRecord::id);
+        sortBy(m_history.callbacks, &Span::end);
+        if (m_version == 1)
+            upgradeFormat1(m_history, m_lastLoad);
+        sortBy(m_history.pending, &Pending::id);
+        sortBy(m_history.passes, &Pass::end);
+        sortBy(m_history.loads, &LoadChange::time);
+        finishJobs();
+        checkStacks();
+        return std::move(m_history);
     }
 
 private:
+    static bool mayBeOurs(QIODevice &device)
+    {
+        device.seek(std::max<qint64>(device.size() - headerReach, 0));
+        const QByteArray tail = device.read(headerReach);
+        device.seek(0);
+        return tail.contains("\"loopscope\"") || device.peek(headerReach).contains("\"loopscope\"");
+    }
+
     [[noreturn]] static void fail(const QString &reason)
     {
         throw std::runtime_error(reason.toStdString());
     }
 
-    static void require(bool valid, const char *field)
+    [[noreturn]] static void refuseAsForeign() { fail(tr("it was not saved by Loopscope")); }
+
+    void readMembers()
     {
-        if (!valid)
-            fail(tr("it is damaged: \"%1\" is missing or invalid").arg(QLatin1String(field)));
+        m_json.expect('{');
+        do {
+            const QByteArray key = m_json.readKey();
+            if (key == "otherData") {
+                readHeader(m_json.readObject());
+            } else if (key == "traceEvents" && m_version > 0) {
+                readEvents();
+            } else {
+                if (key == "traceEvents")
+                    m_eventsAt = m_json.position(); // they make no sense before the header
+                m_json.skipValue();
+            }
+        } while (m_json.accept(','));
+        m_json.expect('}');
+        if (m_json.peek() != 0)
+            m_json.fail(tr("there is more after its end"));
     }
 
     void readHeader(const QJsonObject &header)
     {
         if (header.value(u"format").toString() != u"loopscope")
-            fail(tr("it was not saved by Loopscope"));
-        const int version = header.value(u"version").toInt();
-        require(version > 0, "version");
-        if (version > traceformat::version)
+            refuseAsForeign();
+        m_version = header.value(u"version").toInt();
+        require(m_version > 0, "version");
+        if (m_version > version)
             fail(tr("a newer Loopscope saved it (format %1; this one reads up to %2)")
-                     .arg(version)
-                     .arg(traceformat::version));
+                     .arg(m_version)
+                     .arg(version));
 
         const qint64 clock = header.value(u"clock_ns").toString().toLongLong();
         require(clock > 0 && clock < maxClockNanoseconds, "clock_ns");
-        m_records.totals.start = TimePoint(Duration(clock));
-        m_fields = header;
-        traceformat::visitFields(m_records, *this);
-        require(m_records.totals.end >= m_records.totals.start, "end");
+        m_origin = m_history.origin = m_history.start = m_history.keptSince =
+            TimePoint(Duration(clock));
+        m_history.finished = true;
+        FieldReader fields(header, m_origin);
+        visitFields(m_history, fields);
+        require(m_history.end >= m_origin, "end");
+        require(m_history.keptSince >= m_origin && m_history.keptSince <= m_history.end,
+                "kept_since");
+        if (m_version == 1)
+            visitFields(m_lastLoad, fields);
+        require(m_lastLoad.workers <= maxWorkers, "workers");
+    }
+
+    void readEvents()
+    {
+        m_hasEvents = m_json.accept('[');
+        require(m_hasEvents, "traceEvents");
+        if (m_json.accept(']'))
+            return;
+        do {
+            readEvent(m_json.readObject());
+        } while (m_json.accept(','));
+        m_json.expect(']');
     }
 
     void readEvent(const QJsonObject &event)
     {
+        if (event.value(u"ph").toString() == u"e")
+            return; // its beginning says all
         const QString category = event.value(u"cat").toString();
-        if (category == u"job" && event.value(u"ph").toString() == u"b") {
-            m_fields = event.value(u"args").toObject();
-            JobRecord &job = m_records.jobs.emplace_back();
-            traceformat::visitFields(job, *this);
-            require(job.id != Span::noJob, "job");
-        } else if (category == u"callback") {
-            m_records.spans.push_back(readSlice<Span>(event));
-        } else if (category == u"stall") {
-            m_records.stalls.push_back(readSlice<Stall>(event));
-        } else if (category == u"stall-under-way") {
-            m_records.stallUnderWay = readSlice<Stall>(event);
-        } else if (category == u"pause") {
-            m_records.pauses.push_back(readSlice<Pause>(event));
+        if (category == u"script") {
+            m_history.script = readRecord<ScriptInfo>(event);
         } else if (category == u"pause-under-way") {
-            m_records.pauses.push_back({.start = readSlice<Pause>(event).start});
+            m_history.pauses.append({.start = readRecord<Pause>(event).start});
+        } else if (category == u"stall-under-way") { // this and the next are of format 1
+            m_history.totals.count(m_history.stalls.append(readRecord<Stall>(event)));
+        } else if (category == u"callback") {
+            const auto span = readRecord<Span>(event);
+            (span.worker == 0 ? m_history.callbacks : m_history.workerSpans).append(span);
+        } else {
+            visitLists(m_history, [&]<class T>(const char *name, Series<T> &list) {
+                if (category == QLatin1String(name))
+                    list.append(readRecord<T>(event));
+            });
         }
     }
 
-    template <class Interval> Interval readSlice(const QJsonObject &event)
+    template <class T> T readRecord(const QJsonObject &event)
     {
+        T record;
+        FieldReader times(event, m_origin);
         Duration start{};
-        Duration length{};
-        m_fields = event;
-        (*this)("ts", start);
-        (*this)("dur", length);
-        require(length >= Duration{}, "dur");
-
-        Interval interval{.start = m_records.totals.start + start,
-                          .end = m_records.totals.start + start + length};
-        m_fields = event.value(u"args").toObject();
-        if constexpr (!std::same_as<Interval, Pause>)
-            traceformat::visitFields(interval, *this);
-        return interval;
+        if constexpr (Interval<T>) {
+            Duration length{};
+            times("ts", start);
+            times("dur", length);
+            m_totalLength += static_cast<double>(length.count());
+            require(length >= Duration{} && m_totalLength < maxTotalNanoseconds, "dur");
+            record.start = m_origin + start;
+            record.end = record.start + length;
+        } else if constexpr (Instant<T>) {
+            times("ts", start);
+            record.time = m_origin + start;
+        }
+        FieldReader fields(event.value(u"args"), m_origin);
+        visitFields(record, fields);
+        if constexpr (std::same_as<T, LoadChange>)
+            require(record.load.workers <= maxWorkers, "workers");
+        return record;
     }
 
-    static bool fromJson(const QJsonValue &json, std::string &text)
+    void finishJobs()
     {
-        text = json.toString().toStdString();
-        return json.isString();
+        Series<JobLife> &jobs = m_history.jobs;
+        for (auto place = jobs.begin(); place != jobs.end(); ++place) {
+            JobLife &job = jobs.edit(place);
+            require(job.id != Span::noJob &&
+                        (place == jobs.begin() || std::prev(place)->id < job.id),
+                    "job");
+            require(!job.changes.empty() && job.changes.back().stage == job.stage &&
+                        std::ranges::is_sorted(job.changes, {}, &JobChange::time),
+                    "changes");
+            if (job.hasEnded())
+                job.ended = job.changes.back().time;
+            else
+                ++m_history.unendedJobs;
+        }
     }
 
-    template <std::integral Number> static bool fromJson(const QJsonValue &json, Number &number)
+    void checkStacks() const
     {
-        const qint64 value = json.toInteger(-1);
-        number = static_cast<Number>(value);
-        return value >= 0 && (!std::same_as<Number, int> || value <= maxWorkers);
+        for (StackId id = 0; const StackNode &node : m_history.stacks) {
+            require(node.frame < m_history.frames.size(), "frame");
+            require(node.caller == noStack || node.caller < id, "caller");
+            ++id;
+        }
+        for (const Series<Stall> *stalls : {&m_history.stalls, &m_history.startups}) {
+            for (const Stall &stall : *stalls) {
+                const Profile profile = stall.profile.value_or(Profile{});
+                for (const StackTime &sample : profile.stacks)
+                    require(sample.stack == noStack || sample.stack < m_history.stacks.size(),
+                            "stack");
+            }
+        }
     }
 
-    static bool fromJson(const QJsonValue &json, JobId &id)
-    {
-        id = json.isUndefined() ? Span::noJob : static_cast<JobId>(json.toInteger());
-        return json.isUndefined() || json.toInteger(-1) >= 0;
-    }
-
-    static bool fromJson(const QJsonValue &json, Duration &time)
-    {
-        if (!json.isDouble() || std::abs(json.toDouble()) > maxMicroseconds)
-            return false;
-        time = Duration(std::llround(json.toDouble() * 1000));
-        return true;
-    }
-
-    bool fromJson(const QJsonValue &json, TimePoint &time) const
-    {
-        Duration offset{};
-        if (!fromJson(json, offset))
-            return json.isUndefined();
-        time = m_records.totals.start + offset;
-        return true;
-    }
-
-    template <class Enum>
-        requires std::is_enum_v<Enum>
-    static bool fromJson(const QJsonValue &json, Enum &value)
-    {
-        const auto names = traceformat::namesOf(value);
-        const auto found = std::find(names.begin(), names.end(), json.toString().toStdString());
-        if (found == names.end())
-            return false;
-        value = static_cast<Enum>(found - names.begin());
-        return true;
-    }
-
-    Records m_records;
-    QJsonObject m_fields;
+    const bool m_mayBeOurs;
+    JsonStream m_json;
+    History m_history;
+    TimePoint m_origin;
+    int m_version = 0;
+    Load m_lastLoad;
+    bool m_hasEvents = false;
+    std::optional<qint64> m_eventsAt;
+    double m_totalLength = 0;
 };
 
 } // namespace
 
-Records fromTraceJson(const QByteArray &json)
+History readTraceJson(QIODevice &device)
 {
-    return Reader().read(json);
+    return Reader(device).read();
 }
 
 } // namespace loopscope

@@ -1,55 +1,48 @@
-#include "trace_fields.h"
+#include "field_writer.h"
 #include "trace_json.h"
 
 #include <QJsonDocument>
-#include <QJsonObject>
 
 #include <algorithm>
+#include <map>
 
 namespace loopscope {
 
 namespace {
 
-// Each has a track of its own, where slices never overlap. Workers follow the UI thread's.
-enum Track : std::uint8_t { Stalls = 1, Pauses, UiThread };
+using namespace traceformat;
+
+constexpr qsizetype pieceSize = 1 << 20;
+
+// Workers follow the UI thread.
+enum Track : std::uint16_t { Stalls = 1, Pauses, UiThread, Startups = 2000, Gaps };
+// Slices that would overlap, as those of two programs do, go to further tracks this far apart.
+constexpr int trackSpacing = 10'000;
 
 class Writer {
 public:
-    explicit Writer(const Records &records) : m_records(records) {}
-
-    QByteArray write()
+    Writer(const History &history, const std::function<void(const QByteArray &)> &write)
+        : m_history(history), m_fields(history.origin), m_write(write)
     {
-        QJsonObject header = fieldsOf(m_records);
+    }
+
+    void write()
+    {
+        QJsonObject header = m_fields.toJson(m_history).toObject();
         header.insert(u"format", "loopscope");
-        header.insert(u"version", traceformat::version);
-        header.insert(u"clock_ns",
-                      QString::number(m_records.totals.start.time_since_epoch().count()));
+        header.insert(u"version", version);
+        header.insert(u"clock_ns", QString::number(m_history.origin.time_since_epoch().count()));
         m_text =
             R"({"displayTimeUnit":"ms","otherData":)" + compact(header) + R"(,"traceEvents":[)";
 
-        writeTrackNames();
-        for (const JobRecord &job : m_records.jobs)
-            writeJob(job);
-        for (const Span &span : m_records.spans)
-            writeSlice("callback", nameOf(span), UiThread + span.worker, span, fieldsOf(span));
-        for (const Stall &stall : m_records.stalls)
-            writeSlice("stall", toJson(stall.culprit), Stalls, stall, fieldsOf(stall));
-        if (const std::optional<Stall> &stall = m_records.stallUnderWay)
-            writeSlice("stall-under-way", toJson(stall->culprit), Stalls, *stall, fieldsOf(*stall));
-        for (const Pause &pause : m_records.pauses) {
-            const bool lasts = pause.end == TimePoint{};
-            writeSlice(lasts ? "pause-under-way" : "pause", "paused", Pauses,
-                       lasts ? Pause{pause.start, m_records.totals.end} : pause, {});
-        }
-        m_text.chop(1); // the last comma
-        return m_text + "\n]}\n";
-    }
-
-    /// Called for each field.
-    void operator()(const char *name, const auto &value)
-    {
-        if (const QJsonValue json = toJson(value); !json.isNull())
-            m_fields.insert(QLatin1String(name), json);
+        nameTrack(UiThread, "UI thread");
+        if (m_history.script != ScriptInfo{})
+            writeRecord("script", m_history.script);
+        visitLists(m_history, [this](const char *category, const auto &records) {
+            for (const auto &record : records)
+                writeRecord(category, record);
+        });
+        m_write(m_text + "\n]}\n");
     }
 
 private:
@@ -58,97 +51,115 @@ private:
         return QJsonDocument(object).toJson(QJsonDocument::Compact);
     }
 
-    static QJsonValue toJson(const std::string &text) { return QString::fromStdString(text); }
-    static QJsonValue toJson(std::integral auto number) { return static_cast<qint64>(number); }
-    static QJsonValue toJson(JobId id)
+    void writeRecord(const char *category, const JobLife &job)
     {
-        return id == Span::noJob ? QJsonValue() : static_cast<qint64>(id);
+        writeWait(category, job, jobName(job.key, job.id), static_cast<quint64>(job.id), job.asked,
+                  job.ended);
     }
-    static QJsonValue toJson(Duration time)
+    void writeRecord(const char *category, const Pending &pending)
     {
-        return std::chrono::duration<double, std::micro>(time).count();
+        writeWait(category, pending, namesOf(pending.kind).at(static_cast<int>(pending.kind)),
+                  pending.id, pending.queued, pending.ended);
     }
-    QJsonValue toJson(TimePoint time) const
+    void writeRecord(const char *category, const Span &span)
     {
-        return time == TimePoint{} ? QJsonValue() : toJson(time - m_records.totals.start);
+        const std::string job = m_history.nameOf(span.job);
+        writeSlice(category, span,
+                   job.empty() ? namesOf(span.source).at(static_cast<int>(span.source)) : job,
+                   UiThread + span.worker,
+                   span.worker == 0 ? "UI thread" : "worker " + std::to_string(span.worker));
     }
-    template <class Enum>
-        requires std::is_enum_v<Enum>
-    static QJsonValue toJson(Enum value)
+    void writeRecord(const char *category, const Pass &pass)
     {
-        return traceformat::namesOf(value).at(static_cast<std::size_t>(value));
+        writeSlice(category, pass, culpritName(*pass.cause), UiThread, "UI thread");
     }
-
-    QJsonObject fieldsOf(const auto &record)
+    void writeRecord(const char *category, const Stall &stall)
     {
-        traceformat::visitFields(record, *this);
-        return std::exchange(m_fields, {});
+        if (stall.isStartup)
+            writeSlice(category, stall, "start-up", Startups, "start-up");
+        else
+            writeSlice(category, stall, culpritName(stall.cause), Stalls, "stalls");
     }
-
-    QJsonValue nameOf(const JobRecord &job) const
+    void writeRecord(const char *category, const Gap &gap)
     {
-        return toJson(m_records.program.empty() ? jobName(job.key, job.id) : job.key);
+        writeSlice(category, gap, gap.reason, Gaps, "not watched");
     }
-
-    QJsonValue nameOf(const Span &span) const
+    void writeRecord(const char *category, const Pause &pause)
     {
-        const auto job = std::ranges::lower_bound(m_records.jobs, span.job, {}, &JobRecord::id);
-        return job != m_records.jobs.end() && job->id == span.job ? nameOf(*job)
-                                                                  : toJson(span.source);
-    }
-
-    void writeEvent(QJsonObject event, const char *phase, const QJsonValue &name, int track)
-    {
-        event.insert(u"ph", phase);
-        event.insert(u"name", name);
-        event.insert(u"pid", 1);
-        event.insert(u"tid", track);
-        m_text += '\n' + compact(event) + ',';
+        const bool lasts = pause.end == TimePoint{};
+        writeSlice(lasts ? "pause-under-way" : category,
+                   lasts ? Pause{pause.start, m_history.end} : pause, "paused", Pauses, "pauses");
     }
 
-    void writeTrackNames()
+    // The rest are instants, counters, or tables that have no time.
+    template <class T> void writeRecord(const char *category, const T &record)
     {
-        const auto name = [this](int track, const QString &text) {
-            writeEvent({{"args", QJsonObject{{"name", text}}}}, "M", "thread_name", track);
-        };
-        name(Stalls, "stalls");
-        name(Pauses, "pauses");
-        name(UiThread, "UI thread");
-        for (int worker = 1; worker <= m_records.load.workers; ++worker)
-            name(UiThread + worker, QStringLiteral("worker %1").arg(worker));
+        QJsonObject event{{"cat", category}, {"args", m_fields.toJson(record)}};
+        const char *phase = "M";
+        if constexpr (Instant<T>) {
+            event.insert(u"ts", m_fields.toJson(record.time));
+            phase = std::same_as<T, LoadChange> ? "C" : "i";
+        }
+        writeEvent(std::move(event), phase, category, UiThread);
     }
 
-    // Jobs overlap freely, so they are asynchronous events, which get a row each.
-    void writeJob(const JobRecord &job)
+    // These overlap freely, so they are asynchronous events, which get a row each.
+    void writeWait(const char *category, const auto &record, const std::string &name,
+                   quint64 number, TimePoint start, TimePoint end)
     {
-        const TimePoint end =
-            job.hasEnded() ? std::max(job.asked, job.delivered) : m_records.totals.end;
-        const QJsonValue id = QString::number(static_cast<quint64>(job.id));
-        writeEvent({{"cat", "job"}, {"id", id}, {"ts", toJson(job.asked)}, {"args", fieldsOf(job)}},
-                   "b", nameOf(job), UiThread);
-        writeEvent({{"cat", "job"}, {"id", id}, {"ts", toJson(end)}}, "e", nameOf(job), UiThread);
+        QJsonObject event{{"cat", category}, {"id", QString::number(number)}};
+        QJsonObject last = event;
+        event.insert(u"ts", m_fields.toJson(start));
+        event.insert(u"args", m_fields.toJson(record));
+        last.insert(u"ts", m_fields.toJson(end == TimePoint{} ? m_history.end : end));
+        writeEvent(std::move(event), "b", name, UiThread);
+        writeEvent(std::move(last), "e", name, UiThread);
     }
 
-    void writeSlice(const char *category, const QJsonValue &name, int track, const auto &interval,
-                    const QJsonObject &fields)
+    void writeSlice(const char *category, const auto &interval, const std::string &name, int track,
+                    const std::string &trackName)
     {
+        while (m_trackEnds.contains(track) && m_trackEnds[track] > interval.start)
+            track += trackSpacing;
+        if (m_trackEnds.insert_or_assign(track, interval.end).second && track != UiThread)
+            nameTrack(track, trackName);
         writeEvent({{"cat", category},
-                    {"ts", toJson(interval.start)},
-                    {"dur", toJson(interval.end - interval.start)},
-                    {"args", fields}},
+                    {"ts", m_fields.toJson(interval.start)},
+                    {"dur", FieldWriter::toJson(interval.end - interval.start)},
+                    {"args", m_fields.toJson(interval)}},
                    "X", name, track);
     }
 
-    const Records &m_records;
-    QJsonObject m_fields;
+    void nameTrack(int track, const std::string &name)
+    {
+        writeEvent({{"args", QJsonObject{{"name", FieldWriter::toJson(name)}}}}, "M", "thread_name",
+                   track);
+    }
+
+    void writeEvent(QJsonObject event, const char *phase, const std::string &name, int track)
+    {
+        event.insert(u"ph", phase);
+        event.insert(u"name", FieldWriter::toJson(name));
+        event.insert(u"pid", 1);
+        event.insert(u"tid", track);
+        m_text += std::exchange(m_separator, ",\n") + compact(event);
+        if (m_text.size() >= pieceSize)
+            m_write(std::exchange(m_text, {}));
+    }
+
+    const History &m_history;
+    const FieldWriter m_fields;
+    const std::function<void(const QByteArray &)> &m_write;
+    std::map<int, TimePoint> m_trackEnds;
     QByteArray m_text;
+    const char *m_separator = "\n";
 };
 
 } // namespace
 
-QByteArray toTraceJson(const Records &records)
+void writeTraceJson(const History &history, const std::function<void(const QByteArray &)> &write)
 {
-    return Writer(records).write();
+    Writer(history, write).write();
 }
 
 } // namespace loopscope

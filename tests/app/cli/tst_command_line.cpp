@@ -161,9 +161,9 @@ private slots:
     {
         QCOMPARE(run({"run", "news", "demo:100ms", "--mode", "sync", "--trace", "t.json"}).status,
                  0);
-        const Records records = loadTrace(path("t.json"));
+        const History records = loadTrace(path("t.json"));
         QCOMPARE(records.jobs.size(), 1U);
-        QCOMPARE(records.stalls.at(0).culprit, "fetch-latest-news-0");
+        QCOMPARE(culpritName(records.stalls.front().cause), "fetch-latest-news-0");
 
         const Ran ran = run({"run", "download", "demo:1ms", "--trace", "missing/t.json"});
         VERIFY_HAS(ran.errors, "missing/t.json");

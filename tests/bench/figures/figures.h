@@ -41,7 +41,7 @@ public:
     ShownWindow();
 
     Result perform(const TaskRequest &request);
-    Totals totals() { return runner().session().trace()->read(&Trace::totals); }
+    Totals totals() { return runner().session().recorder()->snapshot()->totals; }
 };
 
 } // namespace loopscope::bench

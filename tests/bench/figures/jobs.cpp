@@ -39,8 +39,8 @@ void measureCancel()
 void measureEventMemory()
 {
     EpollDriver driver;
-    SharedTrace trace;
-    Loop loop(driver, {.observer = &trace.recorder()});
+    Recorder recorder;
+    Loop loop(driver, {.observer = &recorder});
     loop.on("job", [](const Event &, Job &) { return "done"; });
     const auto heapAfter = [&](int events) {
         for (int batch = 0; batch < events / 1000; ++batch) {
@@ -57,7 +57,7 @@ void measureEventMemory()
                 loop.dispatch({"job", "", Mode::Worker}, count);
             }
             loop.run();
-            trace.read(&Trace::revision);
+            recorder.snapshot();
         }
         const struct mallinfo2 heap = ::mallinfo2();
         return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;

@@ -68,7 +68,7 @@ ShownWindow::ShownWindow() : Desktop({})
 {
     window().show();
     runFor(1s);
-    runner().session().trace()->clear();
+    runner().session().recorder()->clear();
 }
 
 Result ShownWindow::perform(const TaskRequest &request)

@@ -77,7 +77,7 @@ void measureBlocks()
         std::vector<double> blocked;
         std::vector<double> stalled;
         for (int round = 0; round < 5; ++round) {
-            shown.runner().session().trace()->clear();
+            shown.runner().session().recorder()->clear();
             const Result result = shown.perform({"block", length, Mode::Sync});
             blocked.push_back(std::abs(toMilliseconds(result.blocked - truth)));
             stalled.push_back(std::abs(toMilliseconds(shown.totals().worstStall - truth)));
@@ -140,7 +140,7 @@ void measureDownload()
     ShownWindow shown;
     for (const Mode mode : {Mode::Worker, Mode::NonBlocking}) {
         runFor(100ms);
-        shown.runner().session().trace()->clear();
+        shown.runner().session().recorder()->clear();
         const Result result = shown.perform({"download", nginx.url(), mode, {}, nginx.target()});
         report("1 GiB in the window, " + Wording::mode(mode), toMilliseconds(result.total), "ms");
         report("worst stall meanwhile", toMilliseconds(shown.totals().worstStall), "ms", "none");

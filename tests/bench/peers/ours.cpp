@@ -46,13 +46,14 @@ double postRecordedInQt(int size)
 {
     const QtHost host(QtHost::Plain);
     QtDriver driver;
-    Recorder recorder(Clock::now(), static_cast<std::size_t>(size));
+    Recorder recorder;
     Loop loop(driver, {.observer = &recorder});
     return timeEach(size, [&](int &done) {
         for (int index = 0; index < size; ++index)
             loop.post(QtHost::counter(done, size));
         QCoreApplication::exec();
-        if (std::ssize(recorder.take().value_or(Records()).spans) != size)
+        if (recorder.snapshot()->callbacks.size() <
+            std::min<std::size_t>(size, Recorder::maxCallbacks))
             throw std::logic_error("not every post was recorded");
     });
 }

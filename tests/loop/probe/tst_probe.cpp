@@ -136,7 +136,7 @@ private slots:
     void nothingTypedIsRecorded()
     {
         QCOMPARE(run(command("typing", {"--trace", "t.json"})).status, 0);
-        QCOMPARE(loadTrace(path("t.json")).program, "patient");
+        QCOMPARE(loadTrace(path("t.json")).info.program, "patient");
         VERIFY_HAS(contentsOf(path("t.json")), "QLineEdit in MainWindow, KeyPress");
         VERIFY_LACKS(contentsOf(path("t.json")), "\"z\"");
         VERIFY_LACKS(contentsOf(path("t.json")), "zyx");

@@ -1,8 +1,12 @@
+#include "loop/vocabulary/narration.h"
 #include "loop/vocabulary/rate_meter.h"
+#include "loop/vocabulary/tables.h"
 #include "loop/vocabulary/wording.h"
 #include "tests/support/recorded_loop.h"
 #include "widgets/models/queue_scene.h"
+#include "widgets/models/time_cursor.h"
 #include "widgets/models/timeline_scene.h"
+#include "widgets/models/viewport.h"
 
 using namespace loopscope;
 
@@ -11,10 +15,9 @@ class Scenes : public QObject {
 
     using Kind = TimelineScene::Kind;
 
-    static TimelineScene tenSecondsOn1000Pixels(const Trace &trace)
+    static TimelineScene tenSecondsOn1000Pixels(const Snapshot &run)
     {
-        return TimelineScene::build(trace, {trace.totals().start, trace.totals().start + 10s},
-                                    1000);
+        return TimelineScene::build(run, {run->origin, run->origin + 10s}, 1000);
     }
 
 private slots:
@@ -24,7 +27,7 @@ private slots:
         const JobId culprit = run.block(2s);
         const JobId victim = run.block(1us);
         run.finish();
-        const Trace trace = run.trace();
+        const Snapshot trace = run.snapshot();
         const TimelineScene scene = tenSecondsOn1000Pixels(trace);
         QCOMPARE(scene.lanes.size(), 8U);
 
@@ -32,10 +35,10 @@ private slots:
         const TimelineScene::Bar *waiting = scene.barAt(1, 100, 0.5);
         QVERIFY(running && waiting);
         QCOMPARE(running->kind, Kind::Frozen);
-        QCOMPARE(running->job, culprit);
+        QCOMPARE(running->subject, culprit);
         QCOMPARE(running->right, 200.0);
-        QCOMPARE(waiting->job, victim);
-        QCOMPARE(TimelineScene::describe(trace, *waiting), "block-1 waited for 2.0 s");
+        QCOMPARE(waiting->subject, victim);
+        QCOMPARE(TimelineScene::describe(*trace, *waiting), "block-1 waited for 2.0 s");
         QVERIFY(!scene.barAt(0, 500, 0.5));
     }
 
@@ -48,7 +51,7 @@ private slots:
                 run.finish();
                 run.driver.advance(1ms - work);
             }
-            const TimelineScene scene = tenSecondsOn1000Pixels(run.trace());
+            const TimelineScene scene = tenSecondsOn1000Pixels(run.snapshot());
             const auto &bars = scene.lanes[0].bars;
             QVERIFY(bars.size() <= 501);
             QVERIFY(std::abs(bars[bars.size() / 2].fill - toMilliseconds(work)) < 0.2);
@@ -61,21 +64,125 @@ private slots:
         run.block(1ms);
         run.block(60s);
         run.finish();
-        const Trace trace = run.trace();
+        const Axis axis({run.recorder});
         Viewport view;
-        const TimeRange latest = view.range(trace);
-        QVERIFY(latest.start < trace.end() && trace.end() < latest.end);
+        const Stretch latest = view.shown(axis);
+        QVERIFY(latest.start < axis.length() && axis.length() < latest.end);
 
-        view.zoom(trace, 0.5, 0);
-        QCOMPARE(view.range(trace).start, latest.start);
-        QCOMPARE(view.range(trace).length(), Duration(5s));
+        view.zoom(axis, 0.5, 0);
+        QCOMPARE(view.shown(axis).start, latest.start);
+        QCOMPARE(view.shown(axis).length(), Duration(5s));
         QVERIFY(!view.isFollowing());
-        view.reveal(trace, trace.jobs().front());
-        QCOMPARE(view.range(trace).start, trace.totals().start);
-        view.pan(trace, 100);
+        view.reveal(axis, {0ms, 1ms});
+        QCOMPARE(view.shown(axis).start, Duration());
+        view.pan(axis, 100);
         QVERIFY(view.isFollowing());
-        view.fit(trace);
-        QVERIFY(view.range(trace).length() > 60s);
+        view.fit();
+        QVERIFY(view.shown(axis).length() > 60s);
+    }
+
+    void aDeepQueueLooksDeeperThanAShallowOne()
+    {
+        std::vector<TimelineScene> scenes;
+        for (const int depth : {1000, 10}) {
+            RecordedLoop run;
+            run.block(2s);
+            for (int count = 0; count < depth; ++count)
+                run.block(1us);
+            run.finish();
+            scenes.push_back(tenSecondsOn1000Pixels(run.snapshot()));
+        }
+        TimelineScene::align(scenes);
+        QCOMPARE(scenes[0].lanes.size(), 2U);
+        QCOMPARE(scenes[0].lanes[1].depth.at(100), 1000);
+        QCOMPARE(scenes[1].lanes[1].depth.at(100), 10);
+        QCOMPARE(scenes[1].lanes[1].depth.at(300), 0);
+        QCOMPARE(scenes[1].lanes[1].scale, 1000);
+        QCOMPARE(TimelineScene::describe(scenes[0].lanes[1], scenes[0].lanes[1].peak),
+                 "1,000 waiting");
+    }
+
+    void eachStepSaysWhyItRanNext()
+    {
+        RecordedLoop run;
+        run.loop.after(100ms, [&] { run.driver.advance(1ms); });
+        run.block(1500ms);
+        for (int count = 0; count < 3; ++count)
+            run.loop.turn();
+        TimeCursor cursor;
+        cursor.setRuns({run.recorder});
+        cursor.stepBack();
+        QCOMPARE(cursor.narration(),
+                 "The event queue was empty, so the timer due at 100 ms ran, 1.4 s late.");
+        cursor.stepBack();
+        QCOMPARE(
+            cursor.narration(),
+            "block-0 was first in the event queue, so it started, 0 ms after it was asked for.");
+        QCOMPARE(QueueScene::build(cursor.moment()).boxes[Queues::Running].items,
+                 QStringList{"block-0"});
+        cursor.stepForward();
+        QCOMPARE(cursor.offset(), Duration(1501ms));
+        cursor.stepForward();
+        QVERIFY(!cursor.offset());
+    }
+
+    void aTimerThatPassesNewerEventsDoesNotCallTheQueueEmpty()
+    {
+        RecordedLoop run;
+        run.loop.after(0ms, [&] { run.driver.advance(1ms); });
+        run.loop.post([&] {
+            run.driver.advance(500us);
+            run.block(1ms);
+        });
+        run.loop.turn();
+        QCOMPARE(narrate(run.at(1500us)), "This round's events had run, so the timer due at 0 ms "
+                                          "went ahead of newer ones, on time.");
+    }
+
+    void aReplayPlaysEveryStepAndEndsLive()
+    {
+        RecordedLoop run;
+        for (int count = 0; count < 3; ++count)
+            run.block(1ms);
+        run.finish();
+        TimeCursor cursor;
+        cursor.setRuns({run.recorder});
+        std::vector<Duration> shown;
+        connect(&cursor, &TimeCursor::moved,
+                [&] { shown.push_back(cursor.offset().value_or(-1ms)); });
+        cursor.setSpeed({.steps = 100});
+        cursor.setPlaying(true);
+        AWAIT(!cursor.isPlaying());
+        QCOMPARE(shown, (std::vector<Duration>{0ms, 1ms, 2ms, 3ms, -1ms}));
+    }
+
+    void twoRunsShareACursorFromTheirFirstActivity()
+    {
+        std::array<RecordedLoop, 2> runs;
+        runs[1].driver.advance(1h);
+        runs[0].stall(2s);
+        runs[1].stall(100ms);
+        TimeCursor cursor;
+        cursor.setRuns({runs[0].recorder, runs[1].recorder});
+        cursor.moveTo(80ms);
+        QCOMPARE(Wording::status(cursor.moment(1)), "FROZEN 80 ms · block-0");
+        cursor.stepForward();
+        QCOMPARE(cursor.offset(), Duration(100ms));
+        VERIFY_HAS(cursor.narration(), "Lower run: ");
+        QCOMPARE(changeTable(runs[0].present(), runs[1].present()).rows.at(0).join(u'|'),
+                 "2.0 s|100 ms|1.9 s less|stalled by block");
+    }
+
+    void ourOwnWindowIsSpokenOfInPlainWords()
+    {
+        RecordedLoop run;
+        run.recorder->stallChanged(
+            {.start = run.driver.now(),
+             .end = run.driver.now() + 55ms,
+             .cause = {.delivery = {"loopscope::MainWindow", "MainWindow", "", "UpdateRequest"},
+                       .ownWindow = true}});
+        QCOMPARE(Wording::blame(*run.snapshot(), findBlame(run.present())),
+                 "Redrawing this window froze the UI thread for 55 ms.");
     }
 
     void theQueuesHoldTheRealJobs()
@@ -84,11 +191,11 @@ private slots:
         run.loop.dispatch({.key = "block", .delay = 1h});
         run.loop.cancel(run.block({}));
         run.block({});
-        const QueueScene scene = QueueScene::build(run.trace());
-        QCOMPARE(scene.boxes[QueueScene::Timers].count, 1);
-        QCOMPARE(scene.boxes[QueueScene::Completions].jobs, QStringList{"block-1"});
-        QCOMPARE(scene.boxes[QueueScene::Events].jobs, QStringList{"block-2"});
-        QCOMPARE(scene.boxes[QueueScene::Workers].fill, "0 of 4");
+        const QueueScene scene = QueueScene::build(run.present());
+        QCOMPARE(scene.boxes[Queues::Timers].count, 1);
+        QCOMPARE(scene.boxes[Queues::Completions].items, QStringList{"block-1"});
+        QCOMPARE(scene.boxes[Queues::Events].items, QStringList{"block-2"});
+        QCOMPARE(scene.boxes[Queues::Workers].fill, "0 of 4");
     }
 
     void figuresReadWell()
