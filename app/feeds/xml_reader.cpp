@@ -23,6 +23,7 @@ constexpr int maxDepth = 256;
 // down as it fills.
 constexpr int maxAttributes = 256;
 constexpr int maxNames = 50'000;
+constexpr qsizetype maxDoctypeBytes = 50'000; // the same goes for choices in a declaration
 constexpr qsizetype maxEntityBytes = 1'000'000;
 constexpr qsizetype bytesPerReference = 10; // so that empty entities are not free
 constexpr int slotsPerAttribute = 5;        // name, prefix, namespace, and the value's two ends
@@ -45,6 +46,8 @@ public:
         : m_unread(xml), m_handler(handler), m_stop(std::move(stop))
     {
         xmlCreateIntSubset(m_entities.get(), asXml("feed"), nullptr, nullptr);
+        m_nothing = xmlAddDocEntity(m_entities.get(), asXml("nothing"),
+                                    XML_INTERNAL_PARAMETER_ENTITY, nullptr, nullptr, asXml(" "));
     }
 
     void read(bool isUtf8)
@@ -121,6 +124,10 @@ private:
             guarded(self, [&](XmlReader &reader) { entity = reader.findEntity(name); });
             return entity;
         };
+        // Old feeds fetch HTML's entities through one of these. We know them already.
+        calls.getParameterEntity = [](void *self, const xmlChar * /*name*/) {
+            return static_cast<XmlReader *>(self)->m_nothing;
+        };
         calls.attributeDecl = [](void *self, const xmlChar *, const xmlChar *, int, int,
                                  const xmlChar *byDefault, xmlEnumeration *choices) {
             xmlFreeEnumeration(choices);
@@ -142,6 +149,7 @@ private:
             // The parser's list of attributes has room for up to twice as many as it holds.
             reader.requireWithinLimits(reader.m_parser->maxatts / slotsPerAttribute / 4);
             size = std::min<qsizetype>(room, reader.m_unread.size());
+            reader.m_doctypeBytes += reader.m_parser->inSubset != 0 ? size : 0;
             std::copy_n(reader.m_unread.data(), size, buffer);
             reader.m_unread = reader.m_unread.sliced(size);
         });
@@ -157,6 +165,9 @@ private:
             throw Failure(tr("An element of the feed has more attributes or namespaces than the "
                              "limit of %1.")
                               .arg(maxAttributes));
+        if (m_doctypeBytes > maxDoctypeBytes)
+            throw Failure(tr("The feed's DOCTYPE is longer than the limit of %1 kB.")
+                              .arg(maxDoctypeBytes / 1000));
         if (xmlDictSize(m_parser->dict) > maxNames)
             throw Failure(
                 tr("The feed's XML has more different names than the limit of %1.").arg(maxNames));
@@ -234,9 +245,11 @@ private:
             xmlFreeDoc(parser->myDoc); // its own copy of the entities
             xmlFreeParserCtxt(parser);
         }};
+    xmlEntity *m_nothing = nullptr;
     xmlEntity m_character{};
     QByteArray m_characterText;
     qsizetype m_entityBytes = 0;
+    qsizetype m_doctypeBytes = 0;
     int m_depth = 0;
     bool m_rootEnded = false;
     std::exception_ptr m_error;

@@ -206,6 +206,9 @@ private slots:
 
     void entitiesAreReadWhetherDeclaredOrNot()
     {
+        QCOMPARE(summary("<!DOCTYPE rss [<!ENTITY % html SYSTEM 'html.ent'>%html;]>" +
+                         titled("&eacute;")),
+                 "é||");
         QCOMPARE(summary(titled("caf&eacute;&nbsp;&madeup;")), "café &madeup;||");
         QCOMPARE(summary("<!DOCTYPE rss [<!ENTITY a 'x&eacute;'><!ENTITY b '&a;&a;'>]>" +
                          titled("&b; &b; &a;")),
@@ -320,6 +323,8 @@ private slots:
                  "T||");
         VERIFY_HAS(summary(rss(numbered("<a%1/>", 60'000))), "limit of 50000");
         VERIFY_HAS(summary("<!DOCTYPE rss [<!ATTLIST a b CDATA 'c'>]><rss/>"), "default values");
+        VERIFY_HAS(summary("<!DOCTYPE rss [<!ATTLIST a b (" + numbered("a%1|", 200'000)),
+                   "limit of 50 kB");
 
         const QByteArray wide = "<!DOCTYPE rss [<!ENTITY a '" + QByteArray(4000, 'x') + "'>]>";
         const QByteArray references = QByteArray("&a;").repeated(100'000);
