@@ -210,6 +210,7 @@ private:
         // A predefined entity is passed on as text, unparsed, but in an attribute only as one byte.
         if (m_parser->instate == XML_PARSER_ATTRIBUTE_VALUE)
             return declare(name, asXml(m_characterText.replace('&', "&amp;").constData()));
+        m_character.type = XML_ENTITY_DECL;
         m_character.etype = XML_INTERNAL_PREDEFINED_ENTITY;
         m_character.name = name;
         m_character.content = reinterpret_cast<xmlChar *>(m_characterText.data());
@@ -246,7 +247,7 @@ private:
             xmlFreeParserCtxt(parser);
         }};
     xmlEntity *m_nothing = nullptr;
-    xmlEntity m_character{};
+    xmlEntity m_character{}; // NOLINT(bugprone-invalid-enum-default-initialization): C's struct
     QByteArray m_characterText;
     qsizetype m_entityBytes = 0;
     qsizetype m_doctypeBytes = 0;

@@ -1,5 +1,8 @@
 #include "tests/support/app_test.h"
 
+#include <atomic>
+#include <latch>
+
 using namespace loopscope;
 
 class News : public TaskTest {
@@ -135,6 +138,34 @@ private slots:
         } catch (const std::runtime_error &error) {
             VERIFY_HAS(QString(error.what()), "developer.nytimes.com");
         }
+    }
+
+    void aFreezeMakesAnAnswerWaitInEitherMode()
+    {
+        if (mode() != Mode::NonBlocking)
+            QSKIP("this compares the non-blocking mode with a worker");
+        // Both servers answer at the moment at which the UI thread freezes.
+        std::atomic<int> asked = 0;
+        std::latch frozen(1);
+        const auto answer = [&](const QUrl &, const QByteArray &) {
+            ++asked;
+            frozen.wait();
+            return HttpReply{.body = oneStory};
+        };
+        const HttpServer first(answer);
+        const HttpServer second(answer);
+        std::map<Mode, Duration> waited;
+        Session session;
+        const auto note = [&](const Result &result) { waited[result.mode] = result.waited; };
+        session.loop().dispatch(eventFor({"news", first.url("/"), Mode::NonBlocking}), note);
+        session.loop().dispatch(eventFor({"news", second.url("/"), Mode::Worker}), note);
+        const bool bothAsked = COMES_TRUE(asked == 2);
+        frozen.count_down();
+        QVERIFY(bothAsked);
+        QTest::qSleep(3000);
+        AWAIT(waited.size() == 2);
+        QVERIFY(waited[Mode::Worker] > 2s);
+        QVERIFY(std::chrono::abs(waited[Mode::NonBlocking] - waited[Mode::Worker]) < 1s);
     }
 
     void twoHundredRequestsAreUnderWayAtOnce()
