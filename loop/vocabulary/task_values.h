@@ -18,9 +18,9 @@ struct TaskInfo {
     /// A task that gives a file takes an output path, and each of its jobs gets a progress row.
     enum class Gives : std::uint8_t { Text, Stories, File };
 
-    QString name; ///< As on the command line.
-    QString label;
-    QString hint;
+    QString name{}; ///< As on the command line.
+    QString label{};
+    QString hint{};
     Needs needs = Needs::Nothing;
     Gives gives = Gives::Text;
     QString shortcut{}; ///< If empty, Ctrl and the next free digit.

@@ -99,12 +99,17 @@ private slots:
         QVERIFY(job(1).blocked * 10 < job(0).blocked);
     }
 
-    void aDownloadShowsProgressAndCanBeCancelled_data() { addModes(); }
+    // A frozen window can do neither, so the UI thread has no row.
+    void aDownloadShowsProgressAndCanBeCancelled_data()
+    {
+        QTest::addColumn<QString>("mode");
+        QTest::newRow("worker") << "worker";
+        QTest::newRow("nonblocking") << "nonblocking";
+    }
     void aDownloadShowsProgressAndCanBeCancelled()
     {
-        if (QTest::currentDataTag() == QByteArray("sync"))
-            return; // a frozen window can do neither
-        click(QTest::currentDataTag());
+        QFETCH(const QString, mode);
+        click(qPrintable(mode));
         choose("downloadPreset", "demo:slow");
         click("download");
         AWAIT_TEXT(textOf("downloadDetail"), "s left");

@@ -1,51 +1,36 @@
 #pragma once
 
-#include "loop/vocabulary/task_values.h"
-
 #include <QWidget>
-
-#include <map>
 
 class QComboBox;
 class QLineEdit;
 class QPushButton;
-class QVBoxLayout;
 
 namespace loopscope {
 
-class DownloadRow;
+class DownloadList;
 
-/// What to download and where to, and a row for each download, newest first.
+/// What to download and where to, and the list of downloads.
 class DownloadPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// Takes over the task's button.
+    /// Puts a task's button, if there is one, beside the URL.
     explicit DownloadPanel(QPushButton *button);
+
+    DownloadList &list() const { return *m_list; }
 
     QString target() const;
     QString folder() const { return m_folder; }
     void setFolder(const QString &folder);
     void chooseFolder();
 
-    void add(JobId job, const TaskRequest &request);
-    void noteProgress(JobId job, Progress progress);
-    void noteResult(const Result &result);
-    void refresh();
-
-signals:
-    void cancelRequested(loopscope::JobId job);
-    void retryRequested(const QString &target);
-
 private:
-    void remove(JobId job);
-
     QLineEdit *m_url;
     QComboBox *m_preset;
     QPushButton *m_folderButton;
-    QVBoxLayout *m_list;
+    DownloadList *m_list;
     QString m_folder;
-    std::map<JobId, DownloadRow *> m_rows;
 };
 
 } // namespace loopscope

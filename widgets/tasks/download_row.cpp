@@ -10,19 +10,23 @@
 #include <QProgressBar>
 #include <QPushButton>
 
+#include <utility>
+
 namespace loopscope {
 
 namespace {
 
 // A progress bar counts in an int, which a byte count can overflow.
 constexpr int barSteps = 1000;
+// A speed is taken only over time in which the row was refreshed at least this often.
+constexpr Duration longestGap = std::chrono::milliseconds(500);
 
 } // namespace
 
 DownloadRow::DownloadRow(const QString &title)
     : m_title(makeLabel(title)),
       m_bar(named(new QProgressBar, "progress", tr("Progress of %1").arg(title))),
-      m_detail(makeParagraph(tr("Waiting for data"), "note")),
+      m_detail(makeParagraph(tr("Queued"), "note")),
       m_button(makeButton(tr("Cancel"), "downloadAction"))
 {
     setProperty("role", "card");
@@ -45,25 +49,48 @@ DownloadRow::DownloadRow(const QString &title)
     layout->addWidget(m_detail, 2, 0, 1, 2);
 }
 
-void DownloadRow::refresh()
+void DownloadRow::showUnfinished(Stage stage, std::optional<Progress> progress, bool isPaused)
 {
-    if (m_shownOutcome)
+    m_detail->setText(describe(stage, progress, isPaused));
+    if (!progress)
         return;
-    if (m_result) {
-        showResult(*m_result);
-    } else if (m_progress) {
-        const auto [done, total] = *m_progress;
-        m_bar->setMaximum(total > 0 ? barSteps : 0);
-        if (total > 0)
-            m_bar->setValue(static_cast<int>(barSteps * static_cast<double>(done) /
-                                             static_cast<double>(total)));
-        m_detail->setText(Wording::progress(*m_progress, m_rate.sample(Clock::now(), done)));
+    const auto [done, total] = *progress;
+    m_bar->setMaximum(total > 0 ? barSteps : 0);
+    if (total > 0)
+        m_bar->setValue(
+            static_cast<int>(barSteps * static_cast<double>(done) / static_cast<double>(total)));
+}
+
+QString DownloadRow::describe(Stage stage, std::optional<Progress> progress, bool isPaused)
+{
+    switch (stage) {
+    case Stage::Delayed:
+        return tr("Delayed: waiting for its timer");
+    case Stage::Queued:
+        return tr("Queued: waiting for the loop");
+    case Stage::AwaitingWorker:
+        return tr("In line: waiting for a worker");
+    case Stage::Running:
+        break;
+    default:
+        return tr("Ended: its result is in the queue");
     }
+    // A paused or frozen loop delivers no progress, which says nothing of the server.
+    if (isPaused)
+        return progress ? tr("%1 when the loop paused").arg(Wording::progress(*progress, {}))
+                        : tr("Started, and the loop is paused");
+    if (!progress)
+        return tr("Waiting for data");
+    const TimePoint now = Clock::now();
+    if (now - std::exchange(m_sampled, now) > longestGap)
+        m_rate = {};
+    return Wording::progress(*progress, m_rate.sample(now, progress->done));
 }
 
 void DownloadRow::showResult(const Result &result)
 {
-    m_shownOutcome = result.outcome;
+    if (std::exchange(m_shownOutcome, result.outcome))
+        return;
     m_bar->hide();
     if (result.outcome == Outcome::Succeeded) {
         const TaskResult saved = taskResultOf(result);

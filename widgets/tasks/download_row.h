@@ -3,6 +3,8 @@
 #include "loop/vocabulary/rate_meter.h"
 #include "loop/vocabulary/task_values.h"
 
+#include <loopscope/observer.h>
+
 #include <QFrame>
 
 #include <optional>
@@ -14,26 +16,22 @@ class QPushButton;
 namespace loopscope {
 
 /// One download: its bar, and Cancel, Retry or Show in folder.
-///
-/// Progress and results arrive inside the loop's callbacks, whose time counts as blocked. So they
-/// are only noted there, and shown by `refresh()`.
 class DownloadRow : public QFrame {
     Q_OBJECT
 
 public:
     explicit DownloadRow(const QString &title);
 
-    void noteProgress(Progress progress) { m_progress = progress; }
-    void noteResult(const Result &result) { m_result = result; }
-    bool hasEnded() const { return m_result.has_value(); }
-    void refresh();
+    void showUnfinished(Stage stage, std::optional<Progress> progress, bool isPaused);
+    void showResult(const Result &result);
+    QPushButton *button() const { return m_button; }
 
 signals:
     void cancelRequested();
     void retryRequested();
 
 private:
-    void showResult(const Result &result);
+    QString describe(Stage stage, std::optional<Progress> progress, bool isPaused);
     void act();
 
     QLabel *m_title;
@@ -41,8 +39,7 @@ private:
     QLabel *m_detail;
     QPushButton *m_button;
     RateMeter m_rate;
-    std::optional<Progress> m_progress;
-    std::optional<Result> m_result;
+    TimePoint m_sampled;
     std::optional<Outcome> m_shownOutcome;
     QString m_path;
 };

@@ -4,13 +4,14 @@
 #include "widgets/style/controls.h"
 
 #include <QButtonGroup>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 
 namespace loopscope {
 
-ModeSwitch::ModeSwitch() : m_buttons(new QButtonGroup(this))
+ModeSwitch::ModeSwitch() : m_buttons(new QButtonGroup(this)), m_meaning(makeParagraph({}, "note"))
 {
     const QStringList meanings{
         tr("The task runs on the thread that draws this window, which freezes until it is done."),
@@ -29,16 +30,27 @@ ModeSwitch::ModeSwitch() : m_buttons(new QButtonGroup(this))
         layout->addWidget(button, 0, index);
     }
 
-    QLabel *meaning = makeParagraph({}, "note");
-    meaning->setAlignment(Qt::AlignTop);
-    meaning->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
-    layout->addWidget(meaning, 1, 0, 1, 3);
-    connect(m_buttons, &QButtonGroup::idToggled, meaning,
-            [meaning, meanings](int index, bool chosen) {
-                if (chosen)
-                    meaning->setText(meanings[index]);
-            });
+    m_meaning->setAlignment(Qt::AlignTop);
+    layout->addWidget(m_meaning, 1, 0, 1, 3);
+    connect(m_buttons, &QButtonGroup::idToggled, this, [this, meanings](int index, bool chosen) {
+        if (chosen)
+            m_meaning->setText(meanings[index]);
+    });
     setMode(Mode::Worker);
+    followFont();
+}
+
+void ModeSwitch::changeEvent(QEvent *event)
+{
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        followFont();
+}
+
+// So that nothing below moves when the mode changes.
+void ModeSwitch::followFont()
+{
+    m_meaning->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2);
 }
 
 Mode ModeSwitch::mode() const

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QButtonGroup;
+class QLabel;
 
 namespace loopscope {
 
@@ -18,8 +19,14 @@ public:
     Mode mode() const;
     void setMode(Mode mode);
 
+protected:
+    void changeEvent(QEvent *event) override;
+
 private:
+    void followFont();
+
     QButtonGroup *m_buttons;
+    QLabel *m_meaning;
 };
 
 } // namespace loopscope

@@ -105,8 +105,10 @@ void ResultPane::display(const QString &heading, const TaskResult &result, bool 
     m_stories->setStories(result.stories);
     m_stories->setVisible(!result.stories.isEmpty());
     m_text->setVisible(result.stories.isEmpty());
-    m_footnote->setText(result.isCut ? tr("A preview: some of the text is cut.")
-                                     : result.attribution);
+    QStringList notes{result.isCut ? tr("A preview: some of the text is cut.") : QString(),
+                      result.notice, result.attribution};
+    notes.removeAll(QString());
+    m_footnote->setText(notes.join(u'\n'));
     m_footnote->setVisible(!m_footnote->text().isEmpty());
 
     m_text->clear();

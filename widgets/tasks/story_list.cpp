@@ -39,7 +39,7 @@ public:
             painter->fillRect(option.rect, Colors::mix(colors.surface, colors.worker, 0.1F));
         QRect box = option.rect.adjusted(margin, margin, -margin, 0);
         QRect title;
-        painter->setPen(colors.worker);
+        painter->setPen(index.data(Link).toUrl().isEmpty() ? colors.text : colors.worker);
         painter->drawText(box, Qt::TextWordWrap, index.data(Title).toString(), &title);
         box.setTop(title.bottom() + 1);
         painter->setPen(colors.muted);
@@ -79,14 +79,16 @@ public:
         case Qt::DisplayRole:
             return story.headline();
         case Qt::ToolTipRole:
-            return Wording::toolTip(story.url.toDisplayString());
+            return Wording::toolTip(story.url.isEmpty() ? StoryList::tr("This story has no link")
+                                                        : story.url.toDisplayString());
         case Title:
             return story.title;
         case Credit: {
             const QString date = story.date.isValid() ? QLocale().toString(story.date.toLocalTime(),
                                                                            u"d MMM yyyy, HH:mm")
                                                       : StoryList::tr("no date");
-            return story.byline.isEmpty() ? date : story.byline + " · " + date;
+            const QString credit = story.byline.isEmpty() ? date : story.byline + " · " + date;
+            return story.url.isEmpty() ? StoryList::tr("%1 · no link").arg(credit) : credit;
         }
         case Link:
             return story.url;

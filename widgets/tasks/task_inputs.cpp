@@ -24,7 +24,8 @@ TaskInputs::TaskInputs()
 
     m_file->setPlaceholderText(tr("hello.txt, or drop one"));
     m_file->setClearButtonEnabled(true);
-    connect(m_file, &QLineEdit::returnPressed, this, [this] { emit submitted("file"); });
+    connect(m_file, &QLineEdit::returnPressed, this,
+            [this] { emit submitted(TaskInfo::Needs::File); });
     QPushButton *choose = makeButton(tr("Pick…"), "chooseFile");
     choose->setAccessibleName(tr("Pick a file to read"));
     connect(choose, &QPushButton::clicked, this, &TaskInputs::chooseFile);
@@ -58,14 +59,15 @@ void TaskInputs::addNewsRows()
     m_key->setPlaceholderText(qEnvironmentVariableIsEmpty("NYT_API_KEY")
                                   ? tr("API key; never stored")
                                   : tr("taken from NYT_API_KEY"));
-    m_newsUrl->setPlaceholderText(tr("RSS, Atom or Top Stories JSON"));
+    m_newsUrl->setPlaceholderText(tr("URL of an RSS, Atom or JSON feed"));
     m_form->addRow(tr("News"), m_source);
     m_form->addRow(tr("Section"), m_section);
     m_form->addRow(tr("Key"), m_key);
     m_form->addRow(tr("Feed"), m_newsUrl);
 
     for (const QLineEdit *field : {m_key, m_newsUrl})
-        connect(field, &QLineEdit::returnPressed, this, [this] { emit submitted("news"); });
+        connect(field, &QLineEdit::returnPressed, this,
+                [this] { emit submitted(TaskInfo::Needs::Feed); });
     connect(m_source, &QComboBox::currentIndexChanged, this, &TaskInputs::showRowsForSource);
     showRowsForSource();
 }
@@ -78,12 +80,12 @@ void TaskInputs::showRowsForSource()
     m_form->setRowVisible(m_newsUrl, source == u"url");
 }
 
-void TaskInputs::fill(TaskRequest &request) const
+void TaskInputs::fill(TaskRequest &request, TaskInfo::Needs needs) const
 {
     request.delay = std::chrono::milliseconds(m_delay->value());
-    if (request.task == u"file")
+    if (needs == TaskInfo::Needs::File)
         request.target = m_file->text();
-    if (request.task != u"news")
+    if (needs != TaskInfo::Needs::Feed)
         return;
     const QString source = m_source->currentData().toString();
     if (source.startsWith(u"times")) {
@@ -97,7 +99,7 @@ void TaskInputs::fill(TaskRequest &request) const
 void TaskInputs::setFile(const QString &path)
 {
     m_file->setText(path);
-    emit submitted("file");
+    emit submitted(TaskInfo::Needs::File);
 }
 
 void TaskInputs::chooseFile()

@@ -19,8 +19,8 @@ class TaskInputs : public QWidget {
 public:
     TaskInputs();
 
-    /// Fills in the request's delay, and its target if it is for a file or the news.
-    void fill(TaskRequest &request) const;
+    /// Fills in the request's delay, and its target if the task needs a file or a feed.
+    void fill(TaskRequest &request, TaskInfo::Needs needs) const;
     void setFile(const QString &path);
     void chooseFile();
 
@@ -29,7 +29,7 @@ public:
 
 signals:
     /// The user picked a file, or pressed Enter in a task's field.
-    void submitted(const QString &task);
+    void submitted(loopscope::TaskInfo::Needs field);
 
 private:
     void addNewsRows();

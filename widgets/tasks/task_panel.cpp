@@ -1,60 +1,71 @@
 #include "task_panel.h"
 
+#include "download_list.h"
 #include "download_panel.h"
 #include "mode_switch.h"
 #include "task_inputs.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/pulse.h"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <algorithm>
+#include <utility>
+
 namespace loopscope {
 
 namespace {
 
-QWidget *makeFeelers()
+constexpr int widthInLetters = 45;
+
+QWidget *makeTypingCard()
 {
     auto *typing = named(new QLineEdit, "typing", TaskPanel::tr("Field to try typing in"));
     typing->setPlaceholderText(TaskPanel::tr("Try typing here during a task"));
-    auto *feelers = new QWidget;
-    auto *layout = new QGridLayout(feelers);
+    auto *content = new QWidget;
+    auto *layout = new QGridLayout(content);
     layout->setContentsMargins({});
     layout->setVerticalSpacing(3);
     layout->addWidget(new Pulse, 0, 0, 2, 1);
-    layout->addWidget(makeLabel(TaskPanel::tr("The pulse stops when the UI thread does"), "note"),
-                      0, 1);
+    layout->addWidget(
+        makeParagraph(TaskPanel::tr("The pulse stops when the UI thread does"), "note"), 0, 1);
     layout->addWidget(typing, 1, 1);
-    return makeCard(feelers, 8);
+    return makeCard(content, 8);
 }
 
 } // namespace
 
 TaskPanel::TaskPanel(const QList<TaskInfo> &tasks)
-    : m_mode(new ModeSwitch), m_inputs(new TaskInputs)
+    : m_tasks(tasks), m_mode(new ModeSwitch), m_inputs(new TaskInputs)
 {
     auto *buttons = new QGridLayout;
+    QPushButton *besideUrl = nullptr;
     for (const TaskInfo &task : tasks) {
         QPushButton *button = makeButton(task.label, task.name);
         button->setToolTip(task.hint);
         connect(button, &QPushButton::clicked, this, [this, name = task.name] { submit(name); });
-        if (task.name == u"download") {
-            m_downloads = new DownloadPanel(button);
+        if (task.needs == TaskInfo::Needs::Url && !besideUrl) {
+            besideUrl = button;
         } else {
-            button->setMinimumHeight(fontMetrics().height() * 9 / 4);
+            m_largeButtons << button;
             buttons->addWidget(button, buttons->count() / 3, buttons->count() % 3);
         }
     }
-    connect(m_inputs, &TaskInputs::submitted, this, &TaskPanel::submit);
-    connect(m_downloads, &DownloadPanel::retryRequested, this, [this](const QString &target) {
-        TaskRequest request = requestFor("download");
-        request.target = target;
-        emit taskRequested(request);
-    });
+    m_downloads = new DownloadPanel(besideUrl);
+    connect(m_inputs, &TaskInputs::submitted, this, &TaskPanel::submitFirstThatNeeds);
+    connect(&m_downloads->list(), &DownloadList::retryRequested, this,
+            [this](const QString &task, const QString &target) {
+                TaskRequest request = requestFor(task);
+                request.target = target;
+                emit taskRequested(request);
+            });
 
-    auto *layout = new QVBoxLayout(this);
+    auto *content = new QWidget;
+    auto *layout = new QVBoxLayout(content);
     layout->setContentsMargins({});
     layout->setSpacing(8);
     layout->addWidget(makeLabel(tr("Run tasks on"), "heading"));
@@ -64,8 +75,28 @@ TaskPanel::TaskPanel(const QList<TaskInfo> &tasks)
     layout->addSpacing(6);
     layout->addWidget(makeLabel(tr("Downloads"), "heading"));
     layout->addWidget(m_downloads, 1);
-    layout->addWidget(makeFeelers());
-    setFixedWidth(fontMetrics().horizontalAdvance(u'x') * 45);
+    layout->addWidget(makeTypingCard());
+
+    setWidget(content);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    followFont();
+}
+
+void TaskPanel::changeEvent(QEvent *event)
+{
+    QScrollArea::changeEvent(event);
+    if (event->type() == QEvent::FontChange)
+        followFont();
+}
+
+void TaskPanel::followFont()
+{
+    setFixedWidth(fontMetrics().horizontalAdvance(QString(widthInLetters, u'x')));
+    for (QPushButton *button : std::as_const(m_largeButtons))
+        button->setMinimumHeight(fontMetrics().height() * 9 / 4);
 }
 
 void TaskPanel::submit(const QString &task)
@@ -73,14 +104,35 @@ void TaskPanel::submit(const QString &task)
     emit taskRequested(requestFor(task));
 }
 
+void TaskPanel::submitFirstThatNeeds(TaskInfo::Needs needs)
+{
+    const auto found = std::ranges::find(std::as_const(m_tasks), needs, &TaskInfo::needs);
+    if (found != m_tasks.cend())
+        submit(found->name);
+}
+
+void TaskPanel::noteAccepted(JobId job, const TaskRequest &request)
+{
+    if (infoOf(request.task).gives == TaskInfo::Gives::File)
+        m_downloads->list().add(job, request);
+}
+
+// An unknown task needs nothing, and the loop will refuse it.
+TaskInfo TaskPanel::infoOf(const QString &task) const
+{
+    const auto found = std::ranges::find(m_tasks, task, &TaskInfo::name);
+    return found != m_tasks.end() ? *found : TaskInfo{};
+}
+
 TaskRequest TaskPanel::requestFor(const QString &task) const
 {
+    const TaskInfo info = infoOf(task);
     TaskRequest request{.task = task, .mode = m_mode->mode()};
-    m_inputs->fill(request);
-    if (task == u"download") {
+    m_inputs->fill(request, info.needs);
+    if (info.needs == TaskInfo::Needs::Url)
         request.target = m_downloads->target();
+    if (info.gives == TaskInfo::Gives::File)
         request.output = m_downloads->folder() + u'/';
-    }
     return request;
 }
 

@@ -3,7 +3,9 @@
 #include "loop/vocabulary/preferences.h"
 #include "loop/vocabulary/task_values.h"
 
-#include <QWidget>
+#include <QScrollArea>
+
+class QPushButton;
 
 namespace loopscope {
 
@@ -12,7 +14,8 @@ class ModeSwitch;
 class TaskInputs;
 
 /// The left side of the window: all that submits a task, and the widgets that feel a freeze.
-class TaskPanel : public QWidget {
+/// It scrolls only when a large font leaves it no choice.
+class TaskPanel : public QScrollArea {
     Q_OBJECT
 
 public:
@@ -20,7 +23,10 @@ public:
 
     /// Asks for the task with the mode and inputs shown.
     void submit(const QString &task);
+    void submitFirstThatNeeds(TaskInfo::Needs needs);
     TaskRequest requestFor(const QString &task) const;
+    /// Gives the job a progress row, if its task is of that kind.
+    void noteAccepted(JobId job, const TaskRequest &request);
 
     ModeSwitch &modeSwitch() const { return *m_mode; }
     TaskInputs &inputs() const { return *m_inputs; }
@@ -32,7 +38,15 @@ public:
 signals:
     void taskRequested(const loopscope::TaskRequest &request);
 
+protected:
+    void changeEvent(QEvent *event) override;
+
 private:
+    void followFont();
+    TaskInfo infoOf(const QString &task) const;
+
+    const QList<TaskInfo> m_tasks;
+    QList<QPushButton *> m_largeButtons;
     ModeSwitch *m_mode;
     TaskInputs *m_inputs;
     DownloadPanel *m_downloads = nullptr;

@@ -3,6 +3,7 @@
 #include "widgets/playground/lesson_view.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/theme.h"
+#include "widgets/tasks/download_list.h"
 #include "widgets/tasks/download_panel.h"
 #include "widgets/tasks/result_pane.h"
 #include "widgets/tasks/task_inputs.h"
@@ -45,6 +46,8 @@ void chainFocus(const QLayout *layout, QWidget *&previous)
             previous = widget;
         } else if (widget->layout()) {
             chainFocus(widget->layout(), previous);
+        } else if (const auto *area = qobject_cast<QScrollArea *>(widget)) {
+            chainFocus(area->widget()->layout(), previous);
         } else if (const auto *splitter = qobject_cast<QSplitter *>(widget)) {
             for (int pane = 0; pane < splitter->count(); ++pane)
                 chainFocus(splitter->widget(pane)->layout(), previous);
@@ -89,7 +92,7 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
         m_traceView->follow();
         emit taskRequested(request);
     });
-    connect(&m_tasks->downloads(), &DownloadPanel::cancelRequested, this,
+    connect(&m_tasks->downloads().list(), &DownloadList::cancelRequested, this,
             &MainWindow::cancelRequested);
     const BlameBar *bar = &m_traceView->blameBar();
     connect(bar, &BlameBar::rerunRequested, this, [this](JobId job) {
@@ -198,18 +201,17 @@ void MainWindow::showError(const QString &text)
 
 void MainWindow::jobAccepted(JobId job, const TaskRequest &request)
 {
-    if (request.task == u"download")
-        m_tasks->downloads().add(job, request);
+    m_tasks->noteAccepted(job, request);
 }
 
 void MainWindow::jobProgressed(JobId job, Progress progress)
 {
-    m_tasks->downloads().noteProgress(job, progress);
+    m_tasks->downloads().list().noteProgress(job, progress);
 }
 
 void MainWindow::jobEnded(const Result &result)
 {
-    m_tasks->downloads().noteResult(result);
+    m_tasks->downloads().list().noteResult(result);
     m_traceView->results().noteResult(result);
 }
 
@@ -233,7 +235,7 @@ void MainWindow::setPaused(bool paused)
 
 void MainWindow::refresh()
 {
-    m_tasks->downloads().refresh();
+    m_tasks->downloads().list().refresh(*m_ownRun->snapshot());
     m_traceView->refresh();
 }
 

@@ -49,8 +49,8 @@ void MainWindow::addLoopMenu(const QList<TaskInfo> &tasks)
 {
     QMenu *menu = menuBar()->addMenu(tr("L&oop"));
     for (int number = 1; const TaskInfo &task : tasks) {
-        const QKeySequence key(task.name == u"download" ? "Ctrl+D"
-                                                        : QStringLiteral("Ctrl+%1").arg(number++));
+        const QKeySequence key(task.shortcut.isEmpty() ? QStringLiteral("Ctrl+%1").arg(number++)
+                                                       : task.shortcut);
         menu->addAction(task.label, key, this, [this, name = task.name] { m_tasks->submit(name); });
     }
     // The shortcut is not the action's, because Esc also leaves a lesson.
@@ -73,7 +73,7 @@ void MainWindow::addLoopMenu(const QList<TaskInfo> &tasks)
     menu->addAction(tr("Overfill the &queue with hellos"), this, [this] {
         const std::size_t room = m_ownRun->snapshot()->load().limits.jobs;
         for (std::size_t count = 0; count < room + 10; ++count)
-            m_tasks->submit("hello");
+            m_tasks->submitFirstThatNeeds(TaskInfo::Needs::Nothing);
     });
     menu->addAction(tr("Dispatch an &unknown key"), this,
                     [this] { m_tasks->submit("no-such-task"); });
