@@ -211,7 +211,7 @@ private slots:
         click("pause");
         for (int count = 0; count < 1002; ++count)
             desktop().runner().submit({"hello"});
-        AWAIT_TEXT(status(), "jobs refused 3");
+        AWAIT_TEXT(status(), "refused 3");
         AWAIT_TEXT(logRow(1002), "refused|The queue is full");
     }
 };
