@@ -12,6 +12,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollBar>
 
 #include <algorithm>
 #include <utility>
@@ -82,7 +83,21 @@ TaskPanel::TaskPanel(const QList<TaskInfo> &tasks)
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Ignored);
     followFont();
+}
+
+QSize TaskPanel::sizeHint() const
+{
+    const int width = fontMetrics().horizontalAdvance(QString(widthInLetters, u'x'));
+    return {std::max(width, minimumSizeHint().width()), widget()->sizeHint().height()};
+}
+
+// A large font on a small screen may squeeze the panel, but never cuts it.
+QSize TaskPanel::minimumSizeHint() const
+{
+    return {widget()->minimumSizeHint().width() + verticalScrollBar()->sizeHint().width(),
+            QScrollArea::minimumSizeHint().height()};
 }
 
 void TaskPanel::changeEvent(QEvent *event)
@@ -94,7 +109,7 @@ void TaskPanel::changeEvent(QEvent *event)
 
 void TaskPanel::followFont()
 {
-    setFixedWidth(fontMetrics().horizontalAdvance(QString(widthInLetters, u'x')));
+    updateGeometry();
     for (QPushButton *button : std::as_const(m_largeButtons))
         button->setMinimumHeight(fontMetrics().height() * 9 / 4);
 }

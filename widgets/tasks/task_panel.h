@@ -35,6 +35,9 @@ public:
     void restore(const Preferences &preferences);
     void store(Preferences &preferences) const;
 
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+
 signals:
     void taskRequested(const loopscope::TaskRequest &request);
 
