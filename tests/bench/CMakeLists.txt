@@ -8,6 +8,7 @@ target_link_libraries(bench_peers PRIVATE
     loopscope::qt loopscope_trace Qt6::Network benchmark::benchmark ${LIBUV})
 
 add_executable(bench_figures
+    figures/history.cpp
     figures/jobs.cpp figures/main.cpp figures/probe.cpp figures/process.cpp figures/window.cpp
     nginx.cpp)
 target_link_libraries(bench_figures PRIVATE loopscope_desktop)

@@ -17,6 +17,7 @@ void measureEventMemory();
 void measureBlocks();
 void measureFlood();
 void measureDownload();
+void measureHistory();
 void measureStartUp();
 void measureIdle();
 void measureProbe();

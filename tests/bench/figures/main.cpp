@@ -104,6 +104,7 @@ int main(int argc, char **argv)
                                         {"cancel", &measureCancel},
                                         {"blocks", &measureBlocks},
                                         {"download", &measureDownload},
+                                        {"history", &measureHistory},
                                         {"start", &measureStartUp},
                                         {"probe", &measureProbe},
                                         {"idle", &measureIdle}}) {
