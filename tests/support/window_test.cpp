@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QComboBox>
+#include <QFileDialog>
 
 namespace loopscope {
 
@@ -32,6 +33,25 @@ void WindowTest::choose(const char *comboBox, const QString &value)
 {
     auto &box = find<QComboBox>(comboBox);
     box.setCurrentIndex(box.findData(value));
+}
+
+void WindowTest::answerFileDialog(const QKeySequence &opensIt, const QString &answer)
+{
+    QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    press(opensIt);
+    AWAIT(window().findChild<QFileDialog *>());
+    find<QLineEdit>("fileNameEdit").setText(answer);
+    static_cast<QDialog *>(window().findChild<QFileDialog *>())->accept();
+    AWAIT(!window().findChild<QFileDialog *>());
+    window().activateWindow();
+    AWAIT(window().isActiveWindow());
+}
+
+void WindowTest::freezeAndQueue()
+{
+    desktop().runner().submit({"news", "demo:300ms", Mode::Sync});
+    desktop().runner().submit({"hello", {}, Mode::Sync});
+    AWAIT_TEXT(logRow(1), "succeeded");
 }
 
 QString WindowTest::logRow(int row)

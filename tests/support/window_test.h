@@ -18,9 +18,14 @@ protected:
     MainWindow &window() { return m_desktop->window(); }
     void closeWindow() { m_desktop.reset(); }
 
+    /// Of several pages that have one, that of the page in view.
     template <class Widget = QWidget> Widget &find(const char *name)
     {
         auto *widget = window().findChild<Widget *>(name);
+        for (QWidget *shown : window().findChildren<QWidget *>(name)) {
+            if (auto *candidate = dynamic_cast<Widget *>(shown); candidate && shown->isVisible())
+                return *candidate;
+        }
         if (!widget)
             qFatal("the window has no %s", name);
         return *widget;
@@ -31,8 +36,12 @@ protected:
     void click(const char *name) { click(find(name)); }
     void press(const QKeySequence &keys);
     void choose(const char *comboBox, const QString &value);
+    void answerFileDialog(const QKeySequence &opensIt, const QString &answer);
     QString textOf(const char *label) { return find<QLabel>(label).text(); }
     QString status() { return find("livePanel").accessibleDescription(); }
+
+    /// Freezes the window for 300 ms, with a hello queued behind.
+    void freezeAndQueue();
 
     QAbstractItemView &log() { return find<QAbstractItemView>("log"); }
     /// The row's cells, joined by '|'.

@@ -3,7 +3,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTableView>
@@ -12,14 +11,6 @@ using namespace loopscope;
 
 class WindowViews : public WindowTest {
     Q_OBJECT
-
-    /// Freezes the window for 300 ms, with a hello queued behind.
-    void freezeAndQueue()
-    {
-        desktop().runner().submit({"news", "demo:300ms", Mode::Sync});
-        desktop().runner().submit({"hello", {}, Mode::Sync});
-        AWAIT_TEXT(logRow(1), "succeeded");
-    }
 
     QString takeMessage()
     {
@@ -31,18 +22,6 @@ class WindowViews : public WindowTest {
     }
 
     QString queues() { return find("queues").accessibleDescription(); }
-
-    void answerFileDialog(const QKeySequence &opensIt, const QString &answer)
-    {
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        press(opensIt);
-        AWAIT(window().findChild<QFileDialog *>());
-        find<QLineEdit>("fileNameEdit").setText(answer);
-        static_cast<QDialog *>(window().findChild<QFileDialog *>())->accept();
-        AWAIT(!window().findChild<QFileDialog *>());
-        window().activateWindow();
-        AWAIT(window().isActiveWindow());
-    }
 
 private slots:
     void theLogFiltersCopiesAndClears()

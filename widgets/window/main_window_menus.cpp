@@ -30,9 +30,9 @@ void MainWindow::addFileMenu()
     menu->addAction(tr("&Open a trace…"), QKeySequence::Open, this,
                     [this] { askWhatToOpen(false); });
     menu->addAction(tr("&Save the trace…"), QKeySequence::Save, this, &MainWindow::askWhereToSave);
-    menu->addAction(tr("&Export the timeline…"), Qt::CTRL | Qt::Key_E, this,
+    menu->addAction(tr("&Export the timeline…"), Qt::CTRL | Qt::Key_I, this,
                     [this] { askWhereToExport(false); });
-    menu->addAction(tr("E&xport Queues…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
+    menu->addAction(tr("E&xport Queues…"), Qt::CTRL | Qt::SHIFT | Qt::Key_I, this, [this] {
         m_traceView->showTab(1);
         askWhereToExport(true);
     });
@@ -122,20 +122,18 @@ void MainWindow::addViewMenu()
 // Every size in the window follows from the font.
 void MainWindow::enlarge(int steps)
 {
-    m_enlargement = std::clamp(m_enlargement + steps, -2, 12);
+    constexpr double factor = 1.1;
+    if (const QSize room = screen()->availableSize().expandedTo(size());
+        steps > 0 && m_enlargement >= 0 && (minimumSizeHint() * factor).expandedTo(room) != room) {
+        showNotice(tr("Any larger would not fit this screen"));
+        return;
+    }
+    m_enlargement = std::max(m_enlargement + steps, -2);
     QFont font = m_usualFont;
-    font.setPointSizeF(QFontInfo(font).pointSizeF() * std::pow(1.1, m_enlargement));
-    const QSize before = size();
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * std::pow(factor, m_enlargement));
     QApplication::setFont(m_enlargement == 0 ? m_usualFont : font);
     applyTheme(m_theme, *this); // widgets under a style sheet take the new font only with it
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-
-    const QSize room = screen()->availableSize().expandedTo(before);
-    if (steps > 0 && minimumSizeHint().expandedTo(room) != room) {
-        enlarge(-1);
-        resize(before);
-        showNotice(tr("Any larger would not fit this screen"));
-    }
 }
 
 // These act on whichever timeline is in view.

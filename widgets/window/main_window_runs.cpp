@@ -131,6 +131,7 @@ QWidget *MainWindow::makeComparisonPage()
 {
     QPushButton *back = makeButton(tr("Back (Esc)"), "closeComparison");
     connect(back, &QPushButton::clicked, this, &MainWindow::closeComparison);
+    m_comparison->timeline().setObjectName("twoRuns");
     auto *page = new QWidget;
     auto *layout = new QVBoxLayout(page);
     layout->setContentsMargins({});

@@ -1,3 +1,4 @@
+#include "app/system/run_info.h"
 #include "app/system/trace_file.h"
 #include "tests/support/app_test.h"
 
@@ -168,6 +169,49 @@ private slots:
         const Ran ran = run({"run", "download", "demo:1ms", "--trace", "missing/t.json"});
         VERIFY_HAS(ran.errors, "missing/t.json");
         QCOMPARE(filesInFolder(), QStringList{"t.json"}); // refused before the work began
+    }
+
+    void aReportTellsOfOneTraceOrTwo()
+    {
+        run({"run", "news", "demo:100ms", "--mode", "sync", "--trace", "a.json"});
+        run({"run", "hello", "--trace", "b.json"});
+        const QJsonObject one = run({"report", "a.json", "--json"}).json();
+        QCOMPARE(one["stalls"][0]["culprit"], "fetch-latest-news-0");
+        QCOMPARE(one["worst_ms"], one["stalls"][0]["duration_ms"]);
+        QCOMPARE(one["jobs"][0].toObject().keys(),
+                 QStringList({"blocked_ms", "job", "mode", "outcome", "waited_ms"}));
+        QCOMPARE(one["command"], "loopscope run news demo:100ms --mode sync --trace a.json");
+        QVERIFY(QDateTime::fromString(one["made"].toString(), Qt::ISODate).isValid());
+        QCOMPARE(one["error"], "");
+        VERIFY_HAS(run({"report", "a.json"}).output, "fetch-latest-news-0 froze the UI thread");
+
+        const QJsonObject two = run({"report", "a.json", "b.json", "--json"}).json();
+        const QJsonObject change{
+            {"culprit", "fetch-latest-news"}, {"before_ms", one["worst_ms"]}, {"after_ms", 0}};
+        QVERIFY(two["changes"].toArray().contains(change));
+        VERIFY_HAS(run({"report", "a.json", "b.json"}).output, "stalled by fetch-latest-news");
+
+        const Ran missing = run({"report", "a.json", "c.json", "--json"});
+        QCOMPARE(missing.status, 1);
+        VERIFY_HAS(missing.json()["error"].toString(), "c.json: No such file");
+    }
+
+    void aTracesCommandHoldsNoSecrets()
+    {
+        const QStringList command{"app",
+                                  "--password",
+                                  "SECRET",
+                                  "--api-key=SECRET",
+                                  "TOKEN=SECRET",
+                                  "https://me:SECRET@example.org/SECRET?q=SECRET",
+                                  "me:SECRET@example.org",
+                                  "example.org/feed?sig=SECRET",
+                                  "run -token SECRET",
+                                  "--size",
+                                  "two words"};
+        QCOMPARE(describeRun(command).command,
+                 "app --password … --api-key=… TOKEN=… https://example.org/… … … \"run -token …\" "
+                 "--size \"two words\"");
     }
 
     void lessonsAreListedAndRun()
