@@ -1,5 +1,7 @@
 #include "cause.h"
 
+#include "profile_analysis.h"
+
 namespace loopscope {
 
 std::string culpritName(const Cause &cause)
@@ -21,8 +23,14 @@ std::string culpritName(const Cause &cause)
 
 std::string groupName(const Cause &cause)
 {
-    if (const std::optional<Frame> &where = cause.where)
-        return where->function;
+    if (const std::optional<Frame> &where = cause.where) {
+        if (isNameless(*where) && !cause.delivery.event.empty()) // an offset tells nobody anything
+            return culpritName(cause) + " (" + where->function + ')';
+        if (where->firstLine == 0)
+            return where->function;
+        return where->function + " at " + where->file.substr(where->file.rfind('/') + 1) + ':' +
+               std::to_string(where->firstLine);
+    }
     if (cause.job != Span::noJob)
         return cause.jobKey;
     return cause.ownWindow ? "Loopscope's own window" : culpritName(cause);

@@ -1,0 +1,129 @@
+#include "profile_analysis.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+namespace loopscope {
+
+namespace {
+
+bool runsTheLoop(const Frame &frame)
+{
+    constexpr std::array<std::string_view, 5> names{"QCoreApplication::exec", "QApplication::exec",
+                                                    "QGuiApplication::exec", "g_application_run",
+                                                    "gtk_main"};
+    return std::ranges::find(names, frame.function) != names.end();
+}
+
+/// The frames that `counts` accepts, innermost first, as far out as the call that runs the loop.
+std::vector<FrameId> candidatesIn(const History &history, StackId stack,
+                                  bool (*counts)(const Frame &))
+{
+    std::vector<FrameId> frames;
+    for (; stack != noStack; stack = history.stacks[stack].caller) {
+        const FrameId id = history.stacks[stack].frame;
+        if (runsTheLoop(history.frames[id]))
+            break;
+        if (counts(history.frames[id]))
+            frames.push_back(id);
+    }
+    return frames;
+}
+
+FrameId heaviest(const std::map<FrameId, Duration> &times)
+{
+    return std::ranges::max_element(times, {}, [](const auto &entry) { return entry.second; })
+        ->first;
+}
+
+std::optional<Frame> findInnermost(const History &history, const Profile &profile,
+                                   bool (*counts)(const Frame &))
+{
+    // A function goes by the first of its frames that we meet.
+    std::map<std::tuple<std::string_view, std::string_view, std::string_view, int>, FrameId>
+        firstFrames;
+    std::unordered_map<FrameId, FrameId> functions;
+    const auto functionOf = [&](FrameId id) {
+        const auto [known, isNew] = functions.try_emplace(id);
+        if (const Frame &frame = history.frames[id]; isNew)
+            known->second =
+                firstFrames
+                    .try_emplace({frame.function, frame.module, frame.file, frame.firstLine}, id)
+                    .first->second;
+        return known->second;
+    };
+
+    struct Cover {
+        Duration time{};
+        const StackTime *latest = nullptr; ///< A recursive function counts once in each stack.
+        std::map<FrameId, Duration> lines{};
+    };
+    std::map<FrameId, Cover> covers;
+    for (const StackTime &entry : profile.stacks) {
+        for (const FrameId id : candidatesIn(history, entry.stack, counts)) {
+            if (Cover &cover = covers[functionOf(id)];
+                std::exchange(cover.latest, &entry) != &entry) {
+                cover.time += entry.time;
+                cover.lines[id] += entry.time;
+            }
+        }
+    }
+
+    // Of the functions that cover most, the one that is the innermost of them for longest.
+    std::map<FrameId, Duration> innermost;
+    for (const StackTime &entry : profile.stacks) {
+        for (const FrameId id : candidatesIn(history, entry.stack, counts)) {
+            if (covers[functionOf(id)].time > profile.total() / 2) {
+                innermost[functionOf(id)] += entry.time;
+                break;
+            }
+        }
+    }
+    if (innermost.empty())
+        return std::nullopt;
+    return history.frames[heaviest(covers[heaviest(innermost)].lines)];
+}
+
+} // namespace
+
+std::vector<const Frame *> framesOf(const History &history, StackId stack)
+{
+    std::vector<const Frame *> frames;
+    for (; stack != noStack; stack = history.stacks[stack].caller)
+        frames.push_back(&history.frames[history.stacks[stack].frame]);
+    return frames;
+}
+
+std::optional<Frame> findWhere(const History &history, const Profile &profile)
+{
+    return findInnermost(history, profile, [](const Frame &frame) { return frame.own; });
+}
+
+std::optional<Frame> findBusiest(const History &history, const Profile &profile)
+{
+    return findInnermost(history, profile, [](const Frame &frame) { return !isNameless(frame); });
+}
+
+std::vector<const Frame *> mainStack(const History &history, const Profile &profile,
+                                     const std::optional<Frame> &where)
+{
+    for (const StackTime &entry : profile.stacks) {
+        std::vector<const Frame *> frames = framesOf(history, entry.stack);
+        if (!where ||
+            std::ranges::any_of(frames, [&](const Frame *frame) { return *frame == *where; }))
+            return frames;
+    }
+    return {};
+}
+
+bool isNameless(const Frame &frame)
+{
+    return frame.module.empty() || frame.function.starts_with(frame.module + "+0x");
+}
+
+} // namespace loopscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "history.h"
+
+#include <optional>
+#include <vector>
+
+namespace loopscope {
+
+/// Innermost first. They point into `history`.
+std::vector<const Frame *> framesOf(const History &history, StackId stack);
+
+/// The innermost function of the program's own that covers most of the time, at its heaviest line.
+/// Code that merely started the event loop, such as `main`, does not count.
+std::optional<Frame> findWhere(const History &history, const Profile &profile);
+
+/// Likewise among all the functions that have a name, a library's too.
+std::optional<Frame> findBusiest(const History &history, const Profile &profile);
+
+/// The heaviest stack that passes through `where`, or of all if there is none. Innermost first.
+std::vector<const Frame *> mainStack(const History &history, const Profile &profile,
+                                     const std::optional<Frame> &where);
+
+/// Whether all that is known of its function is where in its module it lies.
+bool isNameless(const Frame &frame);
+
+} // namespace loopscope
