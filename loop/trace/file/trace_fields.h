@@ -173,6 +173,8 @@ void visitFields(MaybeConst<Frame> auto &frame, auto &field)
     field.extra("file", frame.file);
     field.extra("line", frame.line);
     field.extra("module", frame.module);
+    field.extra("own", frame.own);
+    field.extra("first_line", frame.firstLine);
 }
 
 void visitFields(MaybeConst<StackNode> auto &node, auto &field)
@@ -187,6 +189,14 @@ void visitFields(MaybeConst<StackTime> auto &sample, auto &field)
     field("time", sample.time);
 }
 
+void visitFields(MaybeConst<OtherThread> auto &thread, auto &field)
+{
+    field("name", thread.name);
+    field("stack", thread.stack);
+    field.extra("awaited", thread.isAwaited);
+    field.extra("waiting_for", thread.waitingFor);
+}
+
 void visitFields(MaybeConst<Profile> auto &profile, auto &field)
 {
     field.extra("cpu", profile.cpu);
@@ -194,6 +204,8 @@ void visitFields(MaybeConst<Profile> auto &profile, auto &field)
     field.extra("starved", profile.starved);
     field.extra("waiting_for", profile.waitingFor);
     field.extra("stacks", profile.stacks);
+    field.extra("threads", profile.threads);
+    field.extra("notes", profile.notes);
 }
 
 void visitFields(MaybeConst<ScriptInfo> auto &script, auto &field)

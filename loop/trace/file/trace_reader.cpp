@@ -199,19 +199,33 @@ private:
 
     void checkStacks() const
     {
-        for (StackId id = 0; const StackNode &node : m_history.stacks) {
+        std::vector<std::size_t> depths;
+        for (const StackNode &node : m_history.stacks) {
             require(node.frame < m_history.frames.size(), "frame");
-            require(node.caller == noStack || node.caller < id, "caller");
-            ++id;
+            require(node.caller == noStack || node.caller < depths.size(), "caller");
+            depths.push_back(node.caller == noStack ? 1 : depths[node.caller] + 1);
+            require(depths.back() <= maxStackDepth, "caller");
         }
         for (const Series<Stall> *stalls : {&m_history.stalls, &m_history.startups}) {
-            for (const Stall &stall : *stalls) {
-                const Profile profile = stall.profile.value_or(Profile{});
-                for (const StackTime &sample : profile.stacks)
-                    require(sample.stack == noStack || sample.stack < m_history.stacks.size(),
-                            "stack");
-            }
+            for (const Stall &stall : *stalls)
+                checkProfile(stall.profile.value_or(Profile{}));
         }
+    }
+
+    void checkProfile(const Profile &profile) const
+    {
+        require(std::min({profile.cpu, profile.waiting, profile.starved}) >= Duration{}, "profile");
+        const auto isStack = [&](StackId id) {
+            return id == noStack || id < m_history.stacks.size();
+        };
+        double nanoseconds = 0;
+        for (const StackTime &sample : profile.stacks) {
+            require(isStack(sample.stack), "stack");
+            nanoseconds += static_cast<double>(sample.time.count());
+            require(sample.time >= Duration{} && nanoseconds < maxTotalNanoseconds, "stacks");
+        }
+        for (const OtherThread &thread : profile.threads)
+            require(isStack(thread.stack), "stack");
     }
 
     const bool m_mayBeOurs;

@@ -1,4 +1,5 @@
 #include "field_writer.h"
+#include "flame_slices.h"
 #include "trace_json.h"
 
 #include <QJsonDocument>
@@ -15,7 +16,7 @@ using namespace traceformat;
 constexpr qsizetype pieceSize = 1 << 20;
 
 // Workers follow the UI thread.
-enum Track : std::uint16_t { Stalls = 1, Pauses, UiThread, Startups = 2000, Gaps };
+enum Track : std::uint16_t { Stalls = 1, Pauses, UiThread, Startups = 2000, Gaps, Flames };
 // Slices that would overlap, as those of two programs do, go to further tracks this far apart.
 constexpr int trackSpacing = 10'000;
 
@@ -42,6 +43,7 @@ public:
             for (const auto &record : records)
                 writeRecord(category, record);
         });
+        writeFlames();
         m_write(m_text + "\n]}\n");
     }
 
@@ -116,13 +118,51 @@ private:
         writeEvent(std::move(last), "e", name, UiThread);
     }
 
-    void writeSlice(const char *category, const auto &interval, const std::string &name, int track,
-                    const std::string &trackName)
+    // These are for other viewers, which know nothing of our tables. We read past them.
+    void writeFlames()
+    {
+        constexpr std::size_t maxFlames = 200; // the longest
+        std::vector<const Stall *> stalls;
+        for (const Series<Stall> *list : {&m_history.startups, &m_history.stalls}) {
+            for (const Stall &stall : *list)
+                stalls.push_back(&stall);
+        }
+        std::ranges::sort(stalls, std::greater(), &Stall::duration);
+        stalls.resize(std::min(stalls.size(), maxFlames));
+        std::ranges::sort(stalls, {}, &Stall::start);
+        for (const Stall *stall : stalls) {
+            if (stall->profile && !stall->profile->stacks.empty())
+                writeFlame(*stall, *stall->profile);
+        }
+    }
+
+    // Whole microseconds add up exactly, so no box sticks out of its caller's.
+    void writeFlame(const Stall &stall, const Profile &profile)
+    {
+        const auto start =
+            std::chrono::floor<std::chrono::microseconds>(stall.start - m_history.origin);
+        const int track = freeTrack(Flames, stall, "stacks (by weight, not in order of time)");
+        for (const FlameSlice &slice : flameSlices(m_history, profile)) {
+            writeEvent({{"cat", "flame"},
+                        {"ts", FieldWriter::toJson((start + slice.offset).count())},
+                        {"dur", FieldWriter::toJson(slice.length.count())}},
+                       "X", slice.frame->function, track);
+        }
+    }
+
+    int freeTrack(int track, const auto &interval, const std::string &trackName)
     {
         while (m_trackEnds.contains(track) && m_trackEnds[track] > interval.start)
             track += trackSpacing;
         if (m_trackEnds.insert_or_assign(track, interval.end).second && track != UiThread)
             nameTrack(track, trackName);
+        return track;
+    }
+
+    void writeSlice(const char *category, const auto &interval, const std::string &name, int track,
+                    const std::string &trackName)
+    {
+        track = freeTrack(track, interval, trackName);
         writeEvent({{"cat", category},
                     {"ts", m_fields.toJson(interval.start)},
                     {"dur", FieldWriter::toJson(interval.end - interval.start)},
