@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "loop/vocabulary/wording.h"
+#include "stack_report.h"
 #include "terminal.h"
 
 #include <QJsonArray>
@@ -29,11 +30,14 @@ QJsonObject jobJson(const JobRecord &job)
 
 QJsonObject stallJson(const History &history, const Stall &stall)
 {
-    return {{"start_ms", toMilliseconds(stall.start - history.origin)},
-            {"duration_ms", toMilliseconds(stall.duration())},
-            {"kind", kindName(stall.kind)},
-            {"culprit", QString::fromStdString(culpritName(stall.cause))},
-            {"program", QString::fromStdString(stall.program)}};
+    QJsonObject json{{"start_ms", toMilliseconds(stall.start - history.origin)},
+                     {"duration_ms", toMilliseconds(stall.duration())},
+                     {"kind", kindName(stall.kind)},
+                     {"culprit", QString::fromStdString(culpritName(stall.cause))},
+                     {"program", QString::fromStdString(stall.program)}};
+    if (!history.info.program.empty())
+        addProfileJson(json, history, stall);
+    return json;
 }
 
 QJsonObject reportJson(const History &history)
@@ -97,6 +101,7 @@ void printStalls(const Snapshot &snapshot)
                  ? Report::tr("No stalls of %1 or more.")
                  : Report::tr("In the time that was watched, no stall lasted %1 or more."))
                 .arg(Wording::duration(history.info.threshold)));
+        printWorstStacks(history);
         return;
     }
     terminal::print(Report::tr("Stalls: %1, worst %2, total %3.")
@@ -106,6 +111,7 @@ void printStalls(const Snapshot &snapshot)
     if (history.forgotten.stalls > 0)
         terminal::print(Report::tr("The table leaves out the first %1, which are no longer kept.")
                             .arg(history.forgotten.stalls));
+    printWorstStacks(history);
 }
 
 } // namespace loopscope

@@ -1,0 +1,167 @@
+#include "stack_report.h"
+
+#include "loop/trace/profile_analysis.h"
+#include "loop/vocabulary/stack_wording.h"
+#include "loop/vocabulary/wording.h"
+#include "terminal.h"
+
+#include <QJsonArray>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace loopscope {
+
+namespace {
+
+using Frames = std::vector<const Frame *>;
+
+constexpr std::size_t stallsPrinted = 5;
+constexpr std::size_t threadsPrinted = 3;
+constexpr std::size_t framesPrinted = 10;
+constexpr Duration slowStartup = std::chrono::seconds(1);
+
+QJsonObject frameJson(const Frame &frame)
+{
+    return {{"function", QString::fromStdString(frame.function)},
+            {"file", QString::fromStdString(frame.file)},
+            {"line", frame.line},
+            {"module", QString::fromStdString(frame.module)}};
+}
+
+QJsonArray framesJson(const History &history, StackId stack)
+{
+    QJsonArray frames;
+    for (const Frame *frame : framesOf(history, stack))
+        frames.append(frameJson(*frame));
+    return frames;
+}
+
+/// JSON spells out every frame of every stack, so the lightest of very many are left out.
+QJsonArray stacksJson(const History &history, const Profile &profile)
+{
+    constexpr qsizetype maxFrames = 20'000;
+    QJsonArray stacks;
+    qsizetype count = 0;
+    for (auto entry = profile.stacks.begin(); entry != profile.stacks.end() && count < maxFrames;
+         ++entry) {
+        const QJsonArray frames = framesJson(history, entry->stack);
+        stacks.append(QJsonObject{{"ms", toMilliseconds(entry->time)}, {"frames", frames}});
+        count += frames.size();
+    }
+    return stacks;
+}
+
+/// The program's own frames, the library function that the innermost of them called, and the
+/// innermost function that has a name. With no own line to show, more of the libraries' frames.
+Frames telling(Frames frames)
+{
+    std::erase_if(frames, [](const Frame *frame) { return isNameless(*frame) && !frame->own; });
+    const auto own = std::ranges::find_if(frames, &Frame::own);
+    const bool hasOwnLine = own != frames.end() && (*own)->line > 0;
+    const std::ptrdiff_t atEachEnd = hasOwnLine ? 1 : own == frames.end() ? 5 : 3;
+    Frames chosen;
+    for (auto frame = frames.begin(); frame != frames.end() && chosen.size() < framesPrinted;
+         ++frame) {
+        const bool isNearAnEnd = frame - frames.begin() < atEachEnd || own - frame <= atEachEnd;
+        const bool isRepeat = !chosen.empty() && *chosen.back() == **frame;
+        if (!isRepeat && ((*frame)->own || (frame < own && isNearAnEnd)))
+            chosen.push_back(*frame);
+    }
+    return chosen;
+}
+
+/// As `file:line`, which editors and terminals can follow.
+void printFrames(const Frames &frames)
+{
+    for (const Frame *frame : telling(frames)) {
+        // A library's debug information gives paths that lead nowhere on this machine.
+        const bool hasLine = frame->line > 0 && (frame->own || frame->file.starts_with('/'));
+        const QString place = hasLine
+                                  ? Wording::line(frame->file) + u':' + QString::number(frame->line)
+                                  : Wording::line(frame->module);
+        terminal::print(QStringLiteral("    %1: %2").arg(place, Wording::line(frame->function)));
+    }
+}
+
+void printStall(const History &history, const Stall &stall, const Profile &profile)
+{
+    terminal::print({});
+    terminal::print(StackWording::sentence(history, stall));
+    const std::optional<Frame> &where = stall.cause.where;
+    printFrames(mainStack(history, profile,
+                          where && where->line > 0 ? where : findBusiest(history, profile)));
+    if (profile.waiting < profile.total() / 5)
+        return;
+    for (std::size_t index = 0; index < std::min(profile.threads.size(), threadsPrinted); ++index) {
+        terminal::print("  " + StackWording::thread(profile.threads[index]));
+        printFrames(framesOf(history, profile.threads[index].stack));
+    }
+}
+
+} // namespace
+
+void addProfileJson(QJsonObject &json, const History &history, const Stall &stall)
+{
+    json.insert(u"where",
+                stall.cause.where ? QJsonValue(frameJson(*stall.cause.where)) : QJsonValue());
+    const Profile profile = stall.profile.value_or(Profile{});
+    // A stall that was saved while it lasted may be a little longer than its profile.
+    const double scale =
+        toMilliseconds(stall.duration()) / toMilliseconds(std::max(profile.total(), Duration(1)));
+    const auto part = [&](Duration time) {
+        return stall.profile ? QJsonValue(toMilliseconds(time) * scale) : QJsonValue();
+    };
+    json.insert(u"cpu_ms", part(profile.cpu));
+    json.insert(u"waiting_ms", part(profile.waiting));
+    json.insert(u"starved_ms", part(profile.starved));
+    json.insert(u"waiting_for", QString::fromStdString(profile.waitingFor));
+    json.insert(u"stacks", stacksJson(history, profile));
+    json.insert(u"summary", StackWording::sentence(history, stall));
+
+    QJsonArray threads;
+    for (const OtherThread &thread : profile.threads)
+        threads.append(QJsonObject{{"name", QString::fromStdString(thread.name)},
+                                   {"awaited", thread.isAwaited},
+                                   {"waiting_for", QString::fromStdString(thread.waitingFor)},
+                                   {"frames", framesJson(history, thread.stack)}});
+    json.insert(u"threads", threads);
+    QJsonArray notes;
+    for (const std::string &note : profile.notes)
+        notes.append(QString::fromStdString(note));
+    json.insert(u"notes", notes);
+}
+
+void printWorstStacks(const History &history)
+{
+    std::multimap<Duration, const Stall *, std::greater<>> worstFirst;
+    for (const Stall &stall : history.stalls)
+        worstFirst.emplace(stall.duration(), &stall);
+    std::set<std::string> culprits;
+    std::vector<const Stall *> chosen;
+    for (const auto &[duration, stall] : worstFirst) {
+        if (stall->profile && chosen.size() < stallsPrinted &&
+            culprits.insert(groupName(stall->cause)).second)
+            chosen.push_back(stall);
+    }
+    const auto startup = std::ranges::max_element(history.startups, {}, &Stall::duration);
+    if (startup != history.startups.end() && startup->duration() >= slowStartup)
+        chosen.push_back(&*startup);
+
+    QStringList notes;
+    for (const Stall *stall : chosen) {
+        if (const std::optional<Profile> &profile = stall->profile) {
+            printStall(history, *stall, *profile);
+            for (const std::string &note : profile->notes)
+                notes << Wording::line(note);
+        }
+    }
+    notes.removeDuplicates();
+    if (!notes.isEmpty())
+        terminal::print({});
+    for (const QString &note : notes)
+        terminal::print(note);
+}
+
+} // namespace loopscope
