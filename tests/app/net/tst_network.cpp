@@ -299,6 +299,25 @@ private slots:
         QVERIFY(failedAt.value_or(resumedAt) - resumedAt >= 250ms);
     }
 
+    void aHangUpDuringAPauseMentionsThePause()
+    {
+        if (mode() != Mode::NonBlocking)
+            QSKIP("the other modes listen all the while");
+        std::optional<Result> result;
+        Session session;
+        const HttpServer impatient([&](const QUrl &, const QByteArray &) {
+            session.loop().pause();
+            return HttpReply{.body = "<rss", .claimedLength = 100};
+        });
+        session.loop().dispatch(eventFor({"news", impatient.url("/"), mode()}, {.silence = 2s}),
+                                [&](const Result &ended) { result = ended; });
+        AWAIT(session.loop().isPaused());
+        QTest::qWait(1700);
+        session.loop().resume();
+        runUntil([&] { return result.has_value(); });
+        VERIFY_HAS(result.value_or(Result()).error, "The loop was paused or frozen meanwhile");
+    }
+
     void anUnknownHostIsNamed()
     {
         VERIFY_HAS(perform("news", "http://nowhere.invalid/").error,
