@@ -2,8 +2,8 @@ find_package(benchmark REQUIRED)
 find_library(LIBUV uv REQUIRED)
 
 add_executable(bench_peers
-    peers/asio.cpp peers/download.cpp peers/libuv.cpp peers/main.cpp peers/ours.cpp peers/qt.cpp
-    nginx.cpp)
+    peers/asio.cpp peers/download.cpp peers/echo_clients.cpp peers/libuv.cpp peers/main.cpp
+    peers/ours.cpp peers/qt.cpp nginx.cpp)
 target_link_libraries(bench_peers PRIVATE
     loopscope::qt loopscope_trace Qt6::Network benchmark::benchmark ${LIBUV})
 

@@ -1,139 +1,32 @@
-#include "contender.h"
+#include "cases.h"
 
+#include <asio/defer.hpp>
+#include <asio/generic/stream_protocol.hpp>
 #include <asio/io_context.hpp>
-#include <asio/local/stream_protocol.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/thread_pool.hpp>
-
-#include <thread>
 
 namespace loopscope::bench {
 
 namespace {
 
-// Tells Asio that one thread runs the context. Where no other posts to it, locking goes too.
-constexpr int oneRunner = 1;
-constexpr int oneThreadOnly = ASIO_CONCURRENCY_HINT_UNSAFE;
+// Naming the executor spares timers and sockets a type-erased one.
+using Executor = asio::io_context::executor_type;
+using SteadyClock = std::chrono::steady_clock;
+using Timer = asio::basic_waitable_timer<SteadyClock, asio::wait_traits<SteadyClock>, Executor>;
+using Socket = asio::basic_stream_socket<asio::generic::stream_protocol, Executor>;
 
-void run(asio::io_context &context)
-{
-    context.run();
-    context.restart();
-}
-
-auto counter(asio::io_context &context, int &done, int size)
-{
-    return [&context, &done, size] {
-        if (++done == size)
-            context.stop();
-    };
-}
-
-double post(int size)
-{
-    asio::io_context context(oneThreadOnly);
-    return timeEach(size, [&](int &done) {
-        for (int index = 0; index < size; ++index)
-            asio::post(context, [&done] { ++done; });
-        run(context);
-    });
-}
-
-double postCrossThread(int size)
-{
-    asio::io_context context(oneRunner);
-    const auto keepRunning = asio::make_work_guard(context);
-    return timeEach(size, [&](int &done) {
-        const std::jthread producer([&] {
-            for (int index = 0; index < size; ++index)
-                asio::post(context, counter(context, done, size));
-        });
-        run(context);
-    });
-}
-
-double workerThroughput(int size)
-{
-    asio::io_context context(oneRunner);
-    const auto keepRunning = asio::make_work_guard(context);
-    asio::thread_pool pool(workers);
-    return timeEach(size, [&](int &done) {
-        for (int index = 0; index < size; ++index)
-            asio::post(pool, [&] { asio::post(context, counter(context, done, size)); });
-        run(context);
-    });
-}
-
-double workerLatency(int size)
-{
-    asio::io_context context(oneRunner);
-    const auto keepRunning = asio::make_work_guard(context);
-    asio::thread_pool pool(workers);
-    Laps laps(size);
-    const std::function<void()> next = [&] {
-        asio::post(pool,
-                   [&] { asio::post(context, [&] { laps.lap() ? next() : context.stop(); }); });
-    };
-    next();
-    run(context);
-    pool.join();
-    return laps.median();
-}
-
-/// The timers are made once and reused, outside the timing.
-struct Timers {
-    explicit Timers(int size)
-    {
-        for (int index = 0; index < size; ++index)
-            timers.emplace_back(context);
-    }
-
-    void start(std::chrono::milliseconds (*delay)(int), int &done)
-    {
-        for (int index = 0; asio::steady_timer & timer : timers) {
-            timer.expires_after(delay(index++));
-            timer.async_wait([&done](const asio::error_code &) { ++done; });
-        }
-    }
-
-    asio::io_context context{oneThreadOnly};
-    std::deque<asio::steady_timer> timers;
-};
-
-double timerCancel(int size)
-{
-    Timers all(size);
-    return timeEach(size, [&](int &done) {
-        all.start(farDelay, done);
-        for (asio::steady_timer &timer : all.timers)
-            timer.cancel();
-        run(all.context);
-    });
-}
-
-double timerFire(int size)
-{
-    Timers all(size);
-    const auto work = [&](int &done) {
-        all.start(nearDelay, done);
-        run(all.context);
-    };
-    return timeEach(size, work, CLOCK_PROCESS_CPUTIME_ID);
-}
-
-class Player {
+class Reader {
 public:
-    Player(asio::io_context &context, int socket, bool counts, int *const &trips)
-        : m_context(context), m_socket(context, asio::local::stream_protocol(), socket),
-          m_counts(counts), m_trips(trips)
+    Reader(const Executor &executor, int socket, OnData onData)
+        : m_socket(executor, {AF_UNSPEC, 0}, socket), m_onData(std::move(onData))
     {
-        m_socket.non_blocking(true);
         listen();
     }
-    Player(const Player &) = delete;
-    Player &operator=(const Player &) = delete;
-    ~Player()
+    Reader(const Reader &) = delete;
+    Reader &operator=(const Reader &) = delete;
+    ~Reader()
     {
         asio::error_code ignored;
         m_socket.release(ignored);
@@ -142,49 +35,86 @@ public:
 private:
     void listen()
     {
-        m_socket.async_read_some(asio::buffer(&m_byte, 1),
-                                 [this](const asio::error_code &, std::size_t) {
-                                     if (m_counts && ++*m_trips == roundTrips)
-                                         m_context.stop();
-                                     else
-                                         m_socket.write_some(asio::buffer(&m_byte, 1));
+        m_socket.async_read_some(asio::buffer(m_buffer),
+                                 [this](const asio::error_code &error, std::size_t count) {
+                                     if (error)
+                                         return;
+                                     m_onData({m_buffer.data(), count});
                                      listen();
                                  });
     }
 
-    asio::io_context &m_context;
-    asio::local::stream_protocol::socket m_socket;
-    bool m_counts;
-    int *const &m_trips;
-    char m_byte = 0;
+    Socket m_socket;
+    OnData m_onData;
+    std::array<char, 128> m_buffer{};
 };
 
-double socketRoundTrip(int size)
-{
-    const PingPong game(size);
-    asio::io_context context(oneThreadOnly);
-    int *trips = nullptr;
-    std::deque<Player> players;
-    for (const int socket : game.sockets)
-        players.emplace_back(context, socket, socket == game.sockets[1], trips);
-    return timeEach(roundTrips, [&](int &done) {
-        trips = &done;
-        game.serve();
-        run(context);
-    });
-}
+/// With no other thread about, Asio is told to take no locks.
+class Asio {
+public:
+    static constexpr int divisor = 1;
+
+    explicit Asio(int hint = ASIO_CONCURRENCY_HINT_UNSAFE) : m_context(hint) {}
+
+    void run()
+    {
+        m_context.run();
+        m_context.restart();
+    }
+    void stop() { m_context.stop(); }
+    // Inside a handler this uses the thread's own queue, and elsewhere it is `post`.
+    void post(auto callback) { asio::defer(m_context, callback); }
+
+    void makeTimers(int count, std::function<void()> onTimer)
+    {
+        m_timers.reserve(count);
+        for (int index = 0; index < count; ++index)
+            m_timers.emplace_back(m_context.get_executor());
+        m_onTimer = std::move(onTimer);
+    }
+    void startTimer(int index, Milliseconds delay)
+    {
+        m_timers[index].expires_after(delay);
+        m_timers[index].async_wait([this](const asio::error_code &cancelled) {
+            if (!cancelled)
+                m_onTimer();
+        });
+    }
+
+    void receive(int socket, OnData onData)
+    {
+        m_readers.emplace_back(m_context.get_executor(), socket, std::move(onData));
+    }
+
+protected:
+    asio::io_context m_context;
+
+private:
+    std::vector<Timer> m_timers;
+    std::function<void()> m_onTimer;
+    std::deque<Reader> m_readers;
+};
+
+/// Other threads post to it, but it is told that only one runs it.
+class SharedAsio : public Asio {
+public:
+    SharedAsio() : Asio(1) {}
+
+    void offload(auto onDone)
+    {
+        asio::post(m_pool, [this, onDone] { asio::post(m_context, onDone); });
+    }
+
+private:
+    asio::executor_work_guard<Executor> m_keepRunning{m_context.get_executor()};
+    asio::thread_pool m_pool{workers};
+};
 
 } // namespace
 
 std::vector<Entry> asioEntries()
 {
-    return {{"post", "Asio", post},
-            {"post_cross_thread", "Asio", postCrossThread},
-            {"worker_throughput", "Asio", workerThroughput},
-            {"worker_latency", "Asio", workerLatency},
-            {"timer_cancel", "Asio", timerCancel},
-            {"timer_fire", "Asio", timerFire},
-            {"socket_round_trip", "Asio", socketRoundTrip}};
+    return entriesFor<Asio, SharedAsio>("Asio");
 }
 
 } // namespace loopscope::bench

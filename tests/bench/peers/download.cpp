@@ -1,11 +1,26 @@
 #include "contender.h"
 #include "tests/bench/nginx.h"
 
+#include <sys/resource.h>
+
 #include <filesystem>
 #include <memory>
 #include <optional>
 
 namespace loopscope::bench {
+
+namespace {
+
+// Of the programs that have ended, so the server's is left out.
+double cpuOfChildren()
+{
+    rusage usage{};
+    ::getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e9 +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e3;
+}
+
+} // namespace
 
 std::vector<Entry> downloadEntries()
 {
@@ -13,11 +28,11 @@ std::vector<Entry> downloadEntries()
     const auto timed = [server = std::make_shared<std::optional<Nginx>>()](const auto &download) {
         return [server, download](int /*size*/) {
             const Nginx &nginx = *server ? **server : server->emplace();
-            const double start = readClock();
+            const Cost start{readClock(), cpuOfChildren()};
             download(nginx.url(), nginx.target());
-            const double time = readClock() - start;
+            const Cost cost{readClock() - start.wall, cpuOfChildren() - start.cpu};
             nginx.checkAndRemoveCopy();
-            return time;
+            return cost;
         };
     };
     const auto program = std::filesystem::canonical("/proc/self/exe").replace_filename("loopscope");

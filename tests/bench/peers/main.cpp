@@ -18,94 +18,111 @@ using namespace loopscope::bench;
 
 namespace {
 
-constexpr int repetitions = 9;
 constexpr auto oursEnlarged = "ours, enlarged";
 
 struct Case {
-    std::string name;
+    QString name;
     int size;
     int enlargedSize; // to show that the cost of each stays flat
     double target;
+    QString clock;     // that the target is for: "cpu" or "wall"
+    QString peer = {}; // that the target is for, unless that is the fastest
+    QString runsOf = name;
+    int repetitions = 9;
 };
 
 std::vector<Case> allCases()
 {
     rlimit files{};
     ::getrlimit(RLIMIT_NOFILE, &files);
-    const int mostSockets = static_cast<int>(std::min<rlim_t>(50'000, files.rlim_cur - 100));
-    return {{"post", 100'000, 1'000'000, 1.5},
-            {"post_recorded_qt", 100'000, 1'000'000, 2.5},
-            {"post_cross_thread", 100'000, 1'000'000, 0.8},
-            {"worker_throughput", 100'000, 1'000'000, 0.8},
-            {"worker_latency", 5000, 50'000, 1},
-            {"timer_cancel", 100'000, 1'000'000, 3},
-            {"timer_fire", 100'000, 1'000'000, 1.5},
-            {"socket_round_trip", 5000, mostSockets, 0.9},
-            {"download", 1, 0, 1}};
+    const int mostSockets = static_cast<int>(std::min<rlim_t>(20'000, files.rlim_cur - 100));
+    return {{"post_chain", 1, 0, 3, "cpu", "libuv"},
+            {"post_batch", 1000, 10'000, 0.6, "cpu", "libuv"},
+            {"post_recorded_qt", 100'000, 1'000'000, 2.5, "wall"},
+            {"post_cross_thread", 100'000, 1'000'000, 0.8, "wall"},
+            {"timer_reset", 10'000, 100'000, 1.3, "cpu", "libuv"},
+            {"timer_fire", 100'000, 1'000'000, 1.5, "cpu"},
+            {"worker_stream", 256, 2560, 0.7, "cpu", "libuv"},
+            {"worker_paced", 100, 0, 0.9, "cpu", "libuv"},
+            {"worker_latency", 100, 0, 1, "wall", {}, "worker_paced"},
+            {"offload", 256, 2560, 1, "cpu", "libuv"},
+            {"socket_round_trip", 5000, mostSockets, 0.9, "wall"},
+            {"echo", 1000, mostSockets / 4, 1, "cpu", "libuv"},
+            {"download", 1, 0, 1, "wall", {}, "download", 5}};
 }
 
 void enter(const Case &race, const Entry &entry, const std::string &library, int size)
 {
     const auto run = [entry, size](benchmark::State &state) {
-        while (state.KeepRunning())
-            state.SetIterationTime(entry.run(size) / 1e9);
+        while (state.KeepRunning()) {
+            const Cost cost = entry.run(size);
+            state.counters["wall"] = cost.wall;
+            state.counters["cpu"] = cost.cpu;
+        }
     };
-    benchmark::RegisterBenchmark((race.name + ':' + library).c_str(), run)
-        ->UseManualTime()
+    benchmark::RegisterBenchmark((entry.caseName + ':' + library).c_str(), run)
         ->Iterations(1)
-        ->Repetitions(repetitions);
+        ->Repetitions(race.repetitions);
 }
 
-/// Keeps each library's median for each case.
+/// Keeps each library's medians for each case.
 class Medians : public benchmark::BenchmarkReporter {
 public:
     bool ReportContext(const Context & /*context*/) override { return true; }
     void ReportRuns(const std::vector<Run> &runs) override
     {
         for (const Run &run : runs) {
+            if (run.aggregate_name != "median")
+                continue;
             const QString name = QString::fromStdString(run.run_name.function_name);
-            if (run.aggregate_name == "median")
-                m_times[name.section(u':', 0, 0).toStdString()].insert(name.section(u':', 1),
-                                                                       run.GetAdjustedRealTime());
+            for (const auto &[clock, counter] : run.counters)
+                m_times[{name.section(u':', 0, 0), clock.c_str()}].insert(name.section(u':', 1),
+                                                                          counter.value);
         }
     }
 
-    /// The case against its fastest peer.
     QJsonObject row(const Case &race) const
     {
-        QJsonObject peers = m_times.at(race.name);
+        QJsonObject peers = m_times.at({race.runsOf, race.clock});
         const double ours = peers.take("ours").toDouble();
         const QJsonValue enlarged = peers.take(oursEnlarged);
-        const QStringList names = peers.keys();
         const QString fastest = std::ranges::min(
-            names, {}, [&](const QString &name) { return peers[name].toDouble(); });
-        return {{"case", race.name.c_str()},
+            peers.keys(), {}, [&](const QString &name) { return peers[name].toDouble(); });
+        const QString peer = race.peer.isEmpty() ? fastest : race.peer;
+        return {{"case", race.name},
+                {"clock", race.clock},
                 {"ours_ns", ours},
-                {"peer", fastest},
-                {"peer_ns", peers[fastest]},
-                {"ratio", peers[fastest].toDouble() / ours},
+                {"peer", peer},
+                {"peer_ns", peers[peer]},
+                {"ratio", peers[peer].toDouble() / ours},
                 {"target", race.target},
+                {"fastest_peer", fastest},
+                {"fastest_ratio", peers[fastest].toDouble() / ours},
                 {"peers_ns", peers},
                 {"enlarged_size", race.enlargedSize},
-                {"enlarged_ns", enlarged}};
+                {"enlarged_ns", enlarged},
+                {"wall_ns", m_times.at({race.runsOf, "wall"})},
+                {"cpu_ns", m_times.at({race.runsOf, "cpu"})}};
     }
 
 private:
-    std::map<std::string, QJsonObject> m_times;
+    std::map<std::pair<QString, QString>, QJsonObject> m_times; // by case and clock
 };
 
 void print(const QJsonObject &row)
 {
     const double ratio = row["ratio"].toDouble();
     const double target = row["target"].toDouble();
-    std::printf("%s: %.2f times %s, target %.1f%s\n", qPrintable(row["case"].toString()), ratio,
-                qPrintable(row["peer"].toString()), target, ratio < target ? ", MISSED" : "");
-    std::printf("  %-18s %14.1f ns\n", "ours", row["ours_ns"].toDouble());
-    if (const int size = row["enlarged_size"].toInt())
-        std::printf("  ours at %-10d %14.1f ns\n", size, row["enlarged_ns"].toDouble());
-    const QJsonObject peers = row["peers_ns"].toObject();
-    for (const QString &name : peers.keys())
-        std::printf("  %-18s %14.1f ns\n", qPrintable(name), peers[name].toDouble());
+    std::printf("%s: %.2f times %s in %s time, target %.1f%s", qPrintable(row["case"].toString()),
+                ratio, qPrintable(row["peer"].toString()), qPrintable(row["clock"].toString()),
+                target, ratio < target ? ", MISSED" : "");
+    if (row["fastest_peer"] != row["peer"])
+        std::printf("; %.2f times %s", row["fastest_ratio"].toDouble(),
+                    qPrintable(row["fastest_peer"].toString()));
+    std::printf("\n");
+    for (const QString &name : row["wall_ns"].toObject().keys())
+        std::printf("  %-16s %14.1f ns wall %14.1f ns cpu\n", qPrintable(name),
+                    row["wall_ns"][name].toDouble(), row["cpu_ns"][name].toDouble());
 }
 
 } // namespace
@@ -116,13 +133,14 @@ int main(int argc, char **argv)
     const bool json = words.removeOne("--json");
     std::vector<Case> cases = allCases();
     std::erase_if(cases, [&](const Case &race) {
-        return !QString::fromStdString(race.name).contains(QRegularExpression(words.value(0)));
+        return !race.name.contains(QRegularExpression(words.value(0)));
     });
 
     for (const auto &entries :
          {ourEntries(), qtEntries(), libuvEntries(), asioEntries(), downloadEntries()}) {
         for (const Entry &entry : entries) {
-            const auto race = std::ranges::find(cases, entry.caseName, &Case::name);
+            const auto race =
+                std::ranges::find(cases, QString::fromStdString(entry.caseName), &Case::runsOf);
             if (race != cases.end())
                 enter(*race, entry, entry.library, race->size);
             if (race != cases.end() && entry.library == "ours" && race->enlargedSize > 0)

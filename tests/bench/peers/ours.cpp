@@ -1,4 +1,4 @@
-#include "contender.h"
+#include "cases.h"
 #include "loop/trace/recorder.h"
 #include "qt_host.h"
 
@@ -6,150 +6,88 @@
 #include <loopscope/loop.h>
 #include <loopscope/qt_driver.h>
 
-#include <thread>
-
 namespace loopscope::bench {
 
 namespace {
 
-struct Alone {
-    Alone()
+/// Its `offload` is a whole job: found by key, timed, and open to a cancel.
+class Ours {
+public:
+    static constexpr int divisor = 1;
+
+    Ours()
     {
-        loop.on("job", [](const Event &, Job &) { return Output(); });
+        m_loop.on("job", [](const Event &, Job &) { return Output(); });
     }
 
-    /// Counts, and stops the loop at `size`.
-    auto counter(int &done, int size)
+    void run() { m_loop.run(); }
+    void stop() { m_loop.stop(); }
+    void post(auto callback) { m_loop.post(callback); }
+    void offload(auto onDone)
     {
-        return [this, &done, size] {
-            if (++done == size)
-                loop.stop();
-        };
+        m_loop.dispatch({"job", {}, Mode::Worker}, [onDone](const Result &) { onDone(); });
     }
 
-    EpollDriver driver;
-    Loop loop{driver, {.workers = workers}};
+    void makeTimers(int count, std::function<void()> onTimer)
+    {
+        m_timers.resize(count);
+        m_onTimer = std::move(onTimer);
+    }
+    void startTimer(int index, Milliseconds delay)
+    {
+        m_loop.cancel(m_timers[index]);
+        m_timers[index] = m_loop.after(delay, [this] { m_onTimer(); }).id();
+    }
+
+    void receive(int socket, OnData onData)
+    {
+        m_watches.push_back(
+            m_loop.watch(socket, Direction::Read,
+                         [socket, onData = std::move(onData)] { readInto(socket, onData); }));
+    }
+
+protected:
+    EpollDriver m_driver;
+    Loop m_loop{m_driver, {.workers = workers}};
+
+private:
+    std::vector<TimerId> m_timers;
+    std::function<void()> m_onTimer;
+    std::vector<Watch> m_watches;
 };
 
-double post(int size)
-{
-    Alone our;
-    return timeEach(size, [&](int &done) {
-        for (int index = 0; index < size; ++index)
-            our.loop.post([&done] { ++done; });
-        our.loop.post([&] { our.loop.stop(); });
-        our.loop.run();
-    });
-}
-
-double postRecordedInQt(int size)
-{
-    const QtHost host(QtHost::Plain);
-    QtDriver driver;
-    Recorder recorder;
-    Loop loop(driver, {.observer = &recorder});
-    return timeEach(size, [&](int &done) {
-        for (int index = 0; index < size; ++index)
-            loop.post(QtHost::counter(done, size));
-        QCoreApplication::exec();
-        if (recorder.snapshot()->callbacks.size() <
-            std::min<std::size_t>(size, Recorder::maxCallbacks))
-            throw std::logic_error("not every post was recorded");
-    });
-}
-
-double postCrossThread(int size)
-{
-    Alone our;
-    return timeEach(size, [&](int &done) {
-        const std::jthread producer([&] {
-            for (int index = 0; index < size; ++index)
-                our.loop.post(our.counter(done, size));
-        });
-        our.loop.run();
-    });
-}
-
-double workerThroughput(int size)
-{
-    Alone our;
-    return timeEach(size, [&](int &done) {
-        const auto count = our.counter(done, size);
-        for (int index = 0; index < size; ++index)
-            our.loop.dispatch({"job", {}, Mode::Worker}, [&count](const Result &) { count(); });
-        our.loop.run();
-    });
-}
-
-double workerLatency(int size)
-{
-    Alone our;
-    Laps laps(size);
-    const std::function<void()> next = [&] {
-        our.loop.dispatch({"job", {}, Mode::Worker},
-                          [&](const Result &) { laps.lap() ? next() : our.loop.stop(); });
-    };
-    next();
-    our.loop.run();
-    return laps.median();
-}
-
-double timerCancel(int size)
-{
-    Alone our;
-    std::vector<TimerId> timers(static_cast<std::size_t>(size));
-    return timeEach(size, [&](int &done) {
-        for (int index = 0; TimerId & timer : timers)
-            timer = our.loop.after(farDelay(index++), [] {}).id();
-        for (const TimerId timer : timers)
-            done += our.loop.cancel(timer) ? 1 : 0;
-        our.loop.turn();
-    });
-}
-
-double timerFire(int size)
-{
-    Alone our;
-    const auto work = [&](int &done) {
-        for (int index = 0; index < size; ++index)
-            our.loop.after(nearDelay(index), our.counter(done, size));
-        our.loop.run();
-    };
-    return timeEach(size, work, CLOCK_PROCESS_CPUTIME_ID);
-}
-
-double socketRoundTrip(int size)
-{
-    const PingPong game(size);
-    Alone our;
-    int *trips = nullptr;
-    std::vector<Watch> watches;
-    watches.reserve(game.sockets.size());
-    for (const int socket : game.sockets) {
-        watches.push_back(our.loop.watch(socket, Direction::Read, [&, socket] {
-            if (!game.answer(socket, *trips))
-                our.loop.stop();
-        }));
+class OursBare : public Ours {
+public:
+    void offload(auto onDone)
+    {
+        m_loop.offload([] {}, [onDone](Outcome) { onDone(); });
     }
-    return timeEach(roundTrips, [&](int &done) {
-        trips = &done;
-        game.serve();
-        our.loop.run();
-    });
-}
+};
+
+/// As the window runs it: inside Qt's loop, with every callback timed and recorded.
+class OursRecorded : public QtHost<Dispatcher::Plain> {
+public:
+    void post(auto callback) { m_loop.post(callback); }
+    void run()
+    {
+        QtHost::run();
+        if (m_recorder.take().value_or(Records()).spans.empty())
+            throw std::logic_error("the posts were not recorded");
+    }
+
+private:
+    QtDriver m_driver;
+    Recorder m_recorder{Clock::now(), 1'000'000};
+    Loop m_loop{m_driver, {.observer = &m_recorder}};
+};
 
 } // namespace
 
 std::vector<Entry> ourEntries()
 {
-    return {{"post", "ours", post},
-            {"post_recorded_qt", "ours", postRecordedInQt},
-            {"post_cross_thread", "ours", postCrossThread},
-            {"worker_throughput", "ours", workerThroughput},
-            {"worker_latency", "ours", workerLatency},
-            {"timer_cancel", "ours", timerCancel},
-            {"timer_fire", "ours", timerFire},
-            {"socket_round_trip", "ours", socketRoundTrip}};
+    std::vector<Entry> entries = entriesFor<Ours, Ours, OursBare>("ours");
+    entries.push_back({"post_recorded_qt", "ours", postAtOnce<OursRecorded>});
+    return entries;
 }
 
 } // namespace loopscope::bench

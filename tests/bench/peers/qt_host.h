@@ -6,31 +6,26 @@
 #include <array>
 #include <optional>
 #include <stdexcept>
+#include <string>
 
 namespace loopscope::bench {
 
-/// A Qt application with the dispatcher of one's choice.
-class QtHost {
-public:
-    enum Dispatcher : bool { Plain, Glib };
+enum class Dispatcher : bool { Plain, Glib };
 
-    explicit QtHost(Dispatcher dispatcher)
+/// A Qt application with the dispatcher of one's choice.
+template <Dispatcher dispatcher> class QtHost {
+public:
+    QtHost()
     {
-        qputenv("QT_NO_GLIB", dispatcher == Plain ? "1" : "");
+        qputenv("QT_NO_GLIB", dispatcher == Dispatcher::Plain ? "1" : "");
         m_application.emplace(m_count, m_arguments.data());
         if (QAbstractEventDispatcher::instance()->inherits("QEventDispatcherGlib") !=
-            (dispatcher == Glib))
+            (dispatcher == Dispatcher::Glib))
             throw std::runtime_error("Qt did not use the dispatcher that was asked for");
     }
 
-    /// Counts, and ends `exec()` at `size`.
-    static auto counter(int &done, int size)
-    {
-        return [&done, size] {
-            if (++done == size)
-                QCoreApplication::exit();
-        };
-    }
+    static void run() { QCoreApplication::exec(); }
+    static void stop() { QCoreApplication::exit(); }
 
 private:
     int m_count = 1;
