@@ -41,7 +41,7 @@ void Inbox::snapshot()
     m_share = sharePerRound;
     if (m_queue.hasReady() || !m_hasWaiting)
         return;
-    m_queue.forgetTaken();
+    m_queue.forgetFired();
     const std::scoped_lock lock(m_lock);
     m_queue.snapshot();
     m_hasWaiting = false;

@@ -37,10 +37,10 @@ public:
     /// Fixes this round's share.
     void snapshot();
     bool hasReady() const { return m_share > 0 && m_queue.hasReady(); }
-    Work takeReady()
+    void fireNext(const auto &run)
     {
         --m_share;
-        return m_queue.takeReady();
+        m_queue.fireNext(run);
     }
 
     bool isEmpty() const { return !m_queue.hasReady() && !m_hasWaiting; }

@@ -53,10 +53,8 @@ bool PauseGate::takeStep()
     return steps > 0;
 }
 
-Duration PauseGate::pausedBy(TimePoint time) const
+Duration PauseGate::lookUp(TimePoint time) const
 {
-    if (!m_everPaused)
-        return {};
     const std::scoped_lock lock(m_mutex);
     auto pause = m_recent.rbegin();
     while (pause->start > time && std::next(pause) != m_recent.rend())

@@ -25,7 +25,7 @@ public:
     bool pass() { return !isPaused() || takeStep(); }
 
     /// All the time spent paused up to `time`, which may lie a few hundred pauses back.
-    Duration pausedBy(TimePoint time) const;
+    Duration pausedBy(TimePoint time) const { return m_everPaused ? lookUp(time) : Duration{}; }
 
 private:
     struct Pause {
@@ -37,6 +37,7 @@ private:
     };
 
     bool takeStep();
+    Duration lookUp(TimePoint time) const;
 
     Driver &m_driver;
     Observer *m_observer;

@@ -63,18 +63,14 @@ void Scheduler::beginRound()
 
 void Scheduler::runEvents()
 {
-    while (m_events.hasReady() && mayRunAnother()) {
-        Work work = m_events.takeReady();
-        runOne(work);
-    }
+    while (m_events.hasReady() && mayRunAnother())
+        m_events.fireNext([this](Work &work) { runOne(work); });
 }
 
 void Scheduler::runCompletions()
 {
-    while (m_inbox.hasReady() && mayRunAnother()) {
-        Work work = m_inbox.takeReady();
-        runOne(work);
-    }
+    while (m_inbox.hasReady() && mayRunAnother())
+        m_inbox.fireNext([this](Work &work) { runOne(work); });
 }
 
 void Scheduler::runReadyDescriptors()
@@ -360,11 +356,13 @@ bool Scheduler::runNextForShutdown()
         m_events.snapshot();
         m_inbox.snapshot();
     }
-    if (!m_events.hasReady() && !m_inbox.hasReady())
-        return false;
-    Work work = m_events.hasReady() ? m_events.takeReady() : m_inbox.takeReady();
     m_lastReading = {}; // the thread may have slept
-    runOne(work);
+    if (m_events.hasReady())
+        m_events.fireNext([this](Work &work) { runOne(work); });
+    else if (m_inbox.hasReady())
+        m_inbox.fireNext([this](Work &work) { runOne(work); });
+    else
+        return false;
     return true;
 }
 

@@ -124,7 +124,7 @@ inline Admission<> Scheduler::post(Callback &&callback)
         return m_inbox.post(std::move(callback));
     if (!hasRoom(Queue::Posts))
         return refusal();
-    m_events.push(std::move(callback), m_adopter, Source::Post);
+    m_events.push(std::move(callback), std::shared_ptr(m_adopter), Source::Post);
     requestTurn();
     return {};
 }

@@ -4,6 +4,14 @@ namespace loopscope::detail {
 
 namespace {
 
+// Four children to a node make half the levels that two would, and lie side by side in the cache.
+constexpr std::size_t children = 4;
+
+constexpr std::size_t parentOf(std::size_t place)
+{
+    return (place - 1) / children;
+}
+
 // The place of a repeating timer while its callback runs.
 constexpr std::uint32_t outOfHeap = ~std::uint32_t{0};
 
@@ -120,19 +128,21 @@ Work TimerQueue::end(std::uint32_t slot, TimePoint now, bool fired)
     return std::move(timer.work);
 }
 
-// The gap sinks to the bottom, each time taking the earlier child's place, and the last entry fills
-// it. That entry came from the bottom, so it seldom has far to rise.
+// The gap sinks to the bottom, each time taking the earliest child's place, and the last entry
+// fills it. That entry came from the bottom, so it seldom has far to rise.
 void TimerQueue::removeFromHeap(std::size_t place)
 {
     const Entry last = m_heap.back();
     m_heap.pop_back();
     if (place == m_heap.size())
         return;
-    for (std::size_t child = 2 * place + 1; child < m_heap.size(); child = 2 * place + 1) {
-        if (child + 1 < m_heap.size())
-            child += m_heap[child + 1].firesBefore(m_heap[child]) ? 1 : 0;
-        put(place, m_heap[child]);
-        place = child;
+    while (children * place + 1 < m_heap.size()) {
+        std::size_t earliest = children * place + 1;
+        const std::size_t end = std::min(earliest + children, m_heap.size());
+        for (std::size_t child = earliest + 1; child < end; ++child)
+            earliest = m_heap[child].firesBefore(m_heap[earliest]) ? child : earliest;
+        put(place, m_heap[earliest]);
+        place = earliest;
     }
     siftUp(place, last);
 }
@@ -140,9 +150,9 @@ void TimerQueue::removeFromHeap(std::size_t place)
 // Puts `entry` in the gap at `place`, or above it if it fires before its parents.
 void TimerQueue::siftUp(std::size_t place, const Entry &entry)
 {
-    while (place > 0 && entry.firesBefore(m_heap[(place - 1) / 2])) {
-        put(place, m_heap[(place - 1) / 2]);
-        place = (place - 1) / 2;
+    while (place > 0 && entry.firesBefore(m_heap[parentOf(place)])) {
+        put(place, m_heap[parentOf(place)]);
+        place = parentOf(place);
     }
     put(place, entry);
 }

@@ -18,7 +18,7 @@ inline TimePoint deadlineAfter(TimePoint time, Duration delay)
     return time + std::clamp(delay, Duration{}, TimePoint::max() - time);
 }
 
-/// Timers by deadline, then by creation, in one binary heap. Loop's thread.
+/// Timers by deadline, then by creation, in one heap. Loop's thread.
 ///
 /// The next deadline costs O(1). Setting, cancelling and firing cost O(log n), and allocate nothing
 /// in a steady load. Each timer knows its place in the heap, so a cancel needs no search.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scope_exit.h"
 #include "work.h"
 
 #include <utility>
@@ -11,7 +12,7 @@ namespace loopscope::detail {
 /// Both keep their memory, so a steady load allocates nothing.
 class WorkQueue {
 public:
-    void push(Callback &&callback, std::shared_ptr<Owner> owner, Source source)
+    void push(Callback &&callback, std::shared_ptr<Owner> &&owner, Source source)
     {
         m_waiting.emplace_back(std::move(callback), std::move(owner), source);
         m_postsWaiting += source == Source::Post ? 1 : 0;
@@ -22,12 +23,12 @@ public:
     /// Makes all that waits ready. Only once nothing is ready any more.
     void snapshot()
     {
-        forgetTaken();
+        forgetFired();
         m_ready.swap(m_waiting);
         m_postsReady = std::exchange(m_postsWaiting, 0);
     }
     /// The part of `snapshot()` that takes time, for doing it before a lock is taken.
-    void forgetTaken()
+    void forgetFired()
     {
         m_ready.clear();
         m_next = 0;
@@ -40,11 +41,16 @@ public:
     }
     bool hasReady() const { return m_next < m_ready.size(); }
     std::size_t postsReady() const { return m_postsReady; }
-    /// Only if `hasReady()`.
-    Work takeReady()
+    /// Passes the first ready work to `run`, and removes it. Only if `hasReady()`.
+    void fireNext(const auto &run)
     {
-        m_postsReady -= m_ready[m_next].source == Source::Post ? 1 : 0;
-        return std::move(m_ready[m_next++]);
+        Work &work = m_ready[m_next++];
+        m_postsReady -= work.source == Source::Post ? 1 : 0;
+        const ScopeExit release([&work] {
+            work.callback.reset();
+            work.owner.reset();
+        });
+        run(work);
     }
 
 private:

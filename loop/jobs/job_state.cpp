@@ -91,20 +91,21 @@ void JobState::start()
     }
 }
 
-void JobState::runOnWorker(int worker) noexcept
+void JobState::runOnWorker(std::shared_ptr<PoolTask> self, int worker) noexcept
 {
     const TimePoint now = m_table.scheduler().now();
     if (!begin(now, worker))
         return;
     Output output;
     const Outcome outcome = runHandler(output);
-    m_table.scheduler().complete(deliveryStep(), [&] {
-        finish(outcome, std::move(output));
-        if (Observer *observer = m_table.observer()) {
-            const Span span{now, m_record.finished, id(), worker, Source::Pool};
-            observer->callbacksRan({&span, 1});
-        }
-    });
+    m_table.scheduler().complete(
+        deliveryStep(std::static_pointer_cast<JobState>(std::move(self))), [&] {
+            finish(outcome, std::move(output));
+            if (Observer *observer = m_table.observer()) {
+                const Span span{now, m_record.finished, id(), worker, Source::Pool};
+                observer->callbacksRan({&span, 1});
+            }
+        });
 }
 
 // False if a cancel came first.
@@ -179,8 +180,8 @@ void JobState::deliver(TimePoint now)
 
     // Captures die here, on the loop's thread, even if a worker holds the last reference to the
     // job.
-    m_onProgress = {};
-    m_onCancel = {};
+    m_onProgress = nullptr;
+    m_onCancel.reset();
     m_handlers.reset();
     m_event.details.reset();
     if (const ResultCallback onResult = std::exchange(m_onResult, {}))
@@ -213,7 +214,8 @@ void JobState::addBlocked(TimePoint from, TimePoint to)
 bool JobState::cancel()
 {
     if (advance(Phase::Waiting, Phase::Withdrawn)) {
-        m_table.scheduler().complete(deliveryStep(), [this] { finish(Outcome::Cancelled, {}); });
+        m_table.scheduler().complete(deliveryStep(shared_from_this()),
+                                     [this] { finish(Outcome::Cancelled, {}); });
         return true;
     }
     if (!advance(Phase::Running, Phase::Cancelled))
@@ -285,7 +287,8 @@ void JobState::reply(Outcome outcome, Output &&output)
 {
     if (!std::exchange(m_awaitingReply, false))
         return;
-    m_table.scheduler().complete(deliveryStep(), [&] { finish(outcome, std::move(output)); });
+    m_table.scheduler().complete(deliveryStep(shared_from_this()),
+                                 [&] { finish(outcome, std::move(output)); });
     m_abandoned = m_record.outcome != Outcome::Succeeded;
 }
 
@@ -330,9 +333,10 @@ Work JobState::step(Source source, Callback &&callback)
     return {std::move(callback), shared_from_this(), source};
 }
 
-Work JobState::deliveryStep()
+Work JobState::deliveryStep(std::shared_ptr<JobState> self)
 {
-    return step(Source::Completion, [this] { deliver(m_table.scheduler().callbackStart()); });
+    return {[this] { deliver(m_table.scheduler().callbackStart()); }, std::move(self),
+            Source::Completion};
 }
 
 // The time on a clock that stands still in pauses.

@@ -46,7 +46,7 @@ private:
     void addWaited(TimePoint from, TimePoint to) override;
     void addBlocked(TimePoint from, TimePoint to) override;
     bool failWith(const std::exception_ptr &error) override;
-    void runOnWorker(int worker) noexcept override;
+    void runOnWorker(std::shared_ptr<PoolTask> self, int worker) noexcept override;
     bool isWithdrawn() const override { return m_phase == Phase::Withdrawn; }
 
     void start();
@@ -59,7 +59,7 @@ private:
 
     bool advance(Phase from, Phase to) { return m_phase.compare_exchange_strong(from, to); }
     Work step(Source source, Callback &&callback);
-    Work deliveryStep();
+    Work deliveryStep(std::shared_ptr<JobState> self);
     TimePoint withoutPauses(TimePoint time) const;
     void beginWaiting(TimePoint now);
     void endWaiting(TimePoint now);

@@ -55,7 +55,13 @@ Admission<JobId> JobTable::dispatch(Event &&event, ResultCallback &&onResult,
                                           std::move(onResult), std::move(onProgress));
     job->submit();
     const std::scoped_lock lock(m_lock);
-    m_jobs.emplace(id, std::move(job));
+    if (m_spareNode) {
+        m_spareNode.key() = id;
+        m_spareNode.mapped() = std::move(job);
+        m_jobs.insert(std::move(m_spareNode));
+    } else {
+        m_jobs.emplace(id, std::move(job));
+    }
     return id;
 }
 
@@ -100,7 +106,8 @@ void JobTable::forget(JobId id)
 {
     m_scheduler.releaseJob();
     const std::scoped_lock lock(m_lock);
-    m_jobs.erase(id);
+    m_spareNode = m_jobs.extract(id);
+    m_spareNode.mapped().reset();
 }
 
 } // namespace loopscope::detail

@@ -43,6 +43,8 @@ public:
     Observer *observer() const { return m_observer; }
 
 private:
+    using JobMap = std::unordered_map<JobId, std::shared_ptr<JobState>>;
+
     Refusal refuse(JobId id, const Event &event, Refusal refusal);
 
     Scheduler &m_scheduler;
@@ -53,7 +55,8 @@ private:
     // Workers read the fields above for every job, so what the loop writes starts a new line.
     alignas(64) std::uint64_t m_nextId = 0;
     SpinLock m_lock;
-    std::unordered_map<JobId, std::shared_ptr<JobState>> m_jobs;
+    JobMap m_jobs;
+    JobMap::node_type m_spareNode; // saves an allocation where each result starts another job
 
     alignas(64) WorkerPool m_pool;
 };

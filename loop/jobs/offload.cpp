@@ -7,7 +7,7 @@ namespace loopscope::detail {
 namespace {
 
 /// The least that a trip to the pool needs: one allocation, and no clock unless somebody watches.
-class Offload final : public PoolTask, public std::enable_shared_from_this<Offload> {
+class Offload final : public PoolTask {
 public:
     Offload(JobTable &table, Callback &&work, OffloadCallback &&onDone)
         : m_table(table), m_work(std::move(work)), m_onDone(std::move(onDone))
@@ -16,12 +16,12 @@ public:
 
     bool isWithdrawn() const override { return false; }
 
-    void runOnWorker(int worker) noexcept override
+    void runOnWorker(std::shared_ptr<PoolTask> self, int worker) noexcept override
     {
         if (!m_table.isCancellingAll())
             runWork(worker);
         m_table.scheduler().complete(
-            {[self = shared_from_this()] { self->deliver(); }, nullptr, Source::Completion}, [] {});
+            {[this, self = std::move(self)] { deliver(); }, nullptr, Source::Completion}, [] {});
     }
 
 private:
@@ -42,16 +42,13 @@ private:
         }
     }
 
-    // Captures die here, on the loop's thread, even if the worker holds the last reference.
     void deliver()
     {
         m_table.scheduler().releaseJob();
-        const Callback work = std::move(m_work);
-        const std::exception_ptr error = std::exchange(m_error, {});
-        if (const OffloadCallback onDone = std::exchange(m_onDone, {}))
-            onDone(m_outcome);
-        if (error)
-            std::rethrow_exception(error);
+        if (m_onDone)
+            m_onDone(m_outcome);
+        if (m_error)
+            std::rethrow_exception(m_error);
     }
 
     JobTable &m_table;

@@ -57,8 +57,8 @@ void WorkerPool::work(int worker)
         m_lengthyVacancies -= vacanciesTaken;
         unlockAndWakeOne(lock);
 
-        task->runOnWorker(worker);
-        task.reset();
+        PoolTask &next = *task;
+        next.runOnWorker(std::move(task), worker);
 
         lock.lock();
         m_lengthyVacancies += vacanciesTaken;

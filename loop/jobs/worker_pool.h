@@ -13,8 +13,9 @@ namespace loopscope::detail {
 /// Something for a worker to do.
 class PoolTask {
 public:
-    /// Workers are numbered from 1.
-    virtual void runOnWorker(int worker) noexcept = 0;
+    /// Workers are numbered from 1. `self` is the pool's reference: passing it on with the result
+    /// lets the task be freed on the thread that allocated it, which is much the cheaper.
+    virtual void runOnWorker(std::shared_ptr<PoolTask> self, int worker) noexcept = 0;
     /// Whether it was cancelled in the queue, so that running it would do nothing. Any thread.
     virtual bool isWithdrawn() const = 0;
 

@@ -31,15 +31,22 @@ public:
     Callback &operator=(Callback &&other) noexcept
     {
         if (this != &other) {
-            destroy();
+            reset();
             takeFrom(other);
         }
         return *this;
     }
-    ~Callback() { destroy(); }
+    ~Callback() { reset(); }
 
     explicit operator bool() const { return m_operations != nullptr; }
     void operator()() { m_operations->call(m_storage.data()); }
+    /// Destroys the captures, and leaves it empty.
+    void reset() noexcept
+    {
+        const Operations *operations = std::exchange(m_operations, nullptr);
+        if (operations && operations->relocate)
+            operations->relocate(m_storage.data(), nullptr);
+    }
 
 private:
     using Storage = std::array<std::byte, 32>;
@@ -74,12 +81,6 @@ private:
             m_operations->relocate(other.m_storage.data(), m_storage.data());
         else
             m_storage = other.m_storage;
-    }
-
-    void destroy() noexcept
-    {
-        if (m_operations && m_operations->relocate)
-            std::exchange(m_operations, nullptr)->relocate(m_storage.data(), nullptr);
     }
 
     alignas(void *) Storage m_storage;

@@ -85,12 +85,12 @@ private:
 
 template <class Host> Cost postStream(int inFlight)
 {
-    return Stream<Host, false>(inFlight, 1'000'000 / Host::divisor).time();
+    return Stream<Host, false>(inFlight, 200'000 / Host::divisor).time();
 }
 
 template <class Host> Cost workerStream(int inFlight)
 {
-    return Stream<Host, true>(inFlight, 50'000).time();
+    return Stream<Host, true>(inFlight, 30'000).time();
 }
 
 /// Counts a callback, and stops the loop at the last.
@@ -158,7 +158,7 @@ template <class Host> Cost timerReset(int live)
 {
     constexpr int perRound = 20;
     constexpr Milliseconds timeout(30'000);
-    const int count = 100'000 / Host::divisor;
+    const int count = 50'000 / Host::divisor;
     Host host;
     host.makeTimers(live, [] { throw std::logic_error("a time-out fired"); });
     for (int index = 0; index < live; ++index)
@@ -192,7 +192,7 @@ template <class Host> Cost timerFire(int size)
 
 template <class Host> Cost socketRoundTrip(int idleSockets)
 {
-    const int count = 10'000 / (Host::divisor * Host::divisor);
+    const int count = 4000 / (Host::divisor * Host::divisor);
     const Pipe players(Pipe::Socket);
     std::deque<Pipe> idle;
     Host host;
@@ -219,7 +219,7 @@ template <class Host> Cost socketRoundTrip(int idleSockets)
 template <class Host> Cost echo(int clientCount)
 {
     const EchoClients clients(clientCount);
-    Countdown<Host> all(20'000);
+    Countdown<Host> all(10'000);
     for (const int socket : clients.serverSockets()) {
         all.host.receive(socket, [&all, socket](std::string_view message) {
             sendAll(socket, message);

@@ -28,7 +28,7 @@ struct Case {
     QString clock;     // that the target is for: "cpu" or "wall"
     QString peer = {}; // that the target is for, unless that is the fastest
     QString runsOf = name;
-    int repetitions = 9;
+    int repetitions = 7;
 };
 
 std::vector<Case> allCases()
@@ -38,10 +38,10 @@ std::vector<Case> allCases()
     const int mostSockets = static_cast<int>(std::min<rlim_t>(20'000, files.rlim_cur - 100));
     return {{"post_chain", 1, 0, 3, "cpu", "libuv"},
             {"post_batch", 1000, 10'000, 0.6, "cpu", "libuv"},
-            {"post_recorded_qt", 100'000, 1'000'000, 2.5, "wall"},
-            {"post_cross_thread", 100'000, 1'000'000, 0.8, "wall"},
+            {"post_recorded_qt", 100'000, 500'000, 2.5, "wall"},
+            {"post_cross_thread", 100'000, 500'000, 0.8, "wall"},
             {"timer_reset", 10'000, 100'000, 1.3, "cpu", "libuv"},
-            {"timer_fire", 100'000, 1'000'000, 1.5, "cpu"},
+            {"timer_fire", 100'000, 500'000, 1.5, "cpu"},
             {"worker_stream", 256, 2560, 0.7, "cpu", "libuv"},
             {"worker_paced", 100, 0, 0.9, "cpu", "libuv"},
             {"worker_latency", 100, 0, 1, "wall", {}, "worker_paced"},

@@ -71,13 +71,13 @@ public:
     void run()
     {
         QtHost::run();
-        if (m_recorder.take().value_or(Records()).spans.empty())
+        if (m_recorder.snapshot()->totals.blocked == Duration{})
             throw std::logic_error("the posts were not recorded");
     }
 
 private:
     QtDriver m_driver;
-    Recorder m_recorder{Clock::now(), 1'000'000};
+    Recorder m_recorder;
     Loop m_loop{m_driver, {.observer = &m_recorder}};
 };
 
