@@ -1,5 +1,7 @@
 #include "blame.h"
 
+#include "script_analysis.h"
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -39,10 +41,8 @@ public:
                        : explainWait(*job);
         }
         if (const Pending *item = m_history.findPending(chosen);
-            item && item->ran && item->ended <= m_moment.time()) {
-            const TimePoint ready = std::max(item->queued, item->due);
-            return explainWait(*item, item->ended - ready, {{ready, item->ended}});
-        }
+            item && item->ran && item->ended <= m_moment.time())
+            return explainWait(*item);
         if (const Stall *stall = m_history.findStall(chosen); stall && m_moment.soFar(*stall))
             return describe(*stall);
         return explainWhatMatters();
@@ -77,7 +77,11 @@ private:
             return explainStall(*other);
         if (late)
             return explainWait(*late);
-        return ofAJob ? explainStall(*ofAJob) : Blame{};
+        if (ofAJob)
+            return explainStall(*ofAJob);
+        const Pending *item =
+            longestScriptWait({m_history.origin, m_moment.time()}, stallThreshold);
+        return item ? explainWait(*item) : Blame{};
     }
 
     const JobLife *latestLongWait(TimePoint askedAfter) const
@@ -89,6 +93,26 @@ private:
                 return &job;
         }
         return nullptr;
+    }
+
+    // The timer, post or click of a script that waited longest in that time, and over `longest`.
+    const Pending *longestScriptWait(Interval during, Duration longest) const
+    {
+        if (m_history.places.empty())
+            return nullptr;
+        const Pending *victim = nullptr;
+        for (const Pending &item : m_history.pending) {
+            if (!item.ran || item.kind == Pending::Kind::Microtask || item.job != Span::noJob ||
+                item.ended > m_moment.time())
+                continue;
+            if (const Duration shared = std::min(item.ended, during.end) -
+                                        std::max({item.queued, item.due, during.start});
+                shared > longest) {
+                longest = shared;
+                victim = &item;
+            }
+        }
+        return victim;
     }
 
     Blame describe(const Stall &stall) const
@@ -114,6 +138,9 @@ private:
                 victim = &job;
             }
         }
+        if (const Pending *item = longestScriptWait({stall.start, stall.end},
+                                                    std::max(longest, stall.duration() / 20)))
+            return explainWait(*item);
         // A brief wait at its edge says less than the stall does.
         return victim && longest >= stall.duration() / 20 ? explainWait(*victim) : describe(stall);
     }
@@ -154,6 +181,12 @@ private:
         return blame;
     }
 
+    Blame explainWait(const Pending &item) const
+    {
+        const TimePoint ready = std::max(item.queued, item.due);
+        return explainWait(item, item.ended - ready, {{ready, item.ended}});
+    }
+
     Blame explainWait(Subject victim, Duration waited, const Waits &waits) const
     {
         Blame blame{.kind = Blame::Kind::Prompt, .time = waited, .victim = victim};
@@ -188,12 +221,26 @@ private:
                 }
             }
         }
+        accuseScript(blame, waits, blame.culprit.job == Span::noJob ? waited / 4 : longest);
         return blame;
+    }
+
+    // A line says more than the stall that it was part of, and can delay others with no stall.
+    void accuseScript(Blame &blame, const Waits &waits, Duration longest) const
+    {
+        for (const Interval &wait : waits) {
+            if (const auto holder = scriptHolder(m_history, wait.start, wait.end);
+                holder && holder->time > longest) {
+                longest = holder->time;
+                blame.kind = Blame::Kind::Behind;
+                accuse(blame, {.where = holder->where});
+            }
+        }
     }
 
     Cause causeOf(const Span &span) const
     {
-        return {.job = span.job, .jobKey = m_history.findJob(span.job)->key};
+        return loopscope::causeOf(*m_history.findJob(span.job));
     }
 
     void accuse(Blame &blame, const Cause &cause) const

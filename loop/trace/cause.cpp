@@ -8,6 +8,8 @@ std::string culpritName(const Cause &cause)
 {
     if (cause.job != Span::noJob)
         return jobName(cause.jobKey, cause.job);
+    if (cause.isInScript())
+        return groupName(cause) + " on line " + std::to_string(cause.where->line);
     if (!cause.words.empty())
         return cause.words;
     const Delivery &delivery = cause.delivery;
@@ -23,6 +25,8 @@ std::string culpritName(const Cause &cause)
 
 std::string groupName(const Cause &cause)
 {
+    if (cause.isInScript())
+        return cause.where->function.empty() ? "the script's code" : cause.where->function;
     if (const std::optional<Frame> &where = cause.where) {
         if (isNameless(*where) && !cause.delivery.event.empty()) // an offset tells nobody anything
             return culpritName(cause) + " (" + where->function + ')';

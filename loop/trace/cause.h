@@ -19,6 +19,9 @@ struct Delivery {
     auto operator<=>(const Delivery &) const = default;
 };
 
+/// The `module` of a place in a script.
+constexpr const char *scriptModule = "(script)";
+
 /// What held the UI thread, as far as it is known: any of a job, an event and a place in the code.
 struct Cause {
     JobId job = Span::noJob;
@@ -29,6 +32,8 @@ struct Cause {
     /// The finished words that a trace of format 1 has in place of all the above.
     std::string words{};
 
+    /// A script's line, which for a job is the one that asked for it.
+    bool isInScript() const { return where && where->module == scriptModule; }
     auto operator<=>(const Cause &) const = default;
 };
 

@@ -40,6 +40,7 @@ struct History {
 
     ScriptInfo script{};
     Series<ScriptStep> steps{};
+    Series<ScriptPlace> places{};
     Series<ConsoleLine> console{};
 
     const JobLife *findJob(JobId id) const { return jobs.find(id, &JobRecord::id); }

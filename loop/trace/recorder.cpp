@@ -1,6 +1,7 @@
 #include "recorder.h"
 
 #include "forgetting.h"
+#include "script_analysis.h"
 
 #include <algorithm>
 #include <utility>
@@ -284,6 +285,7 @@ void Recorder::stallChanged(Stall stall)
 
     noteTime(stall.start, stall.end);
     blameJob(stall);
+    blameScript(stall);
     m_stalls += (stall.underWay ? 1 : 0) - (isNew ? 0 : 1);
     if (!stall.underWay && !stall.isStartup)
         m_history.totals.count(stall);
@@ -313,6 +315,18 @@ void Recorder::blameJob(Stall &stall) const
     }
     if (const JobLife *job = m_history.findJob(culprit))
         stall.cause = {.job = job->id, .jobKey = job->key, .where = stall.cause.where};
+}
+
+void Recorder::blameScript(Stall &stall) const
+{
+    if (m_history.places.empty())
+        return;
+    if (const JobLife *job = m_history.findJob(stall.cause.job)) {
+        stall.cause = causeOf(*job);
+    } else if (const auto holder = scriptHolder(m_history, stall.start, stall.end);
+               holder && 2 * holder->scriptTime >= stall.duration()) {
+        stall.cause = {.where = holder->where};
+    }
 }
 
 void Recorder::stallWithdrawn(int process, TimePoint start)
@@ -410,6 +424,14 @@ void Recorder::addStep(ScriptStep step)
     const Writing writing(*this);
     noteTime(step.time, step.time);
     m_history.steps.append(std::move(step));
+}
+
+void Recorder::addScriptPlace(ScriptPlace place)
+{
+    const Writing writing(*this);
+    noteTime(place.time, place.time);
+    makeRoom(m_history, m_history.places, maxCallbacks);
+    m_history.places.append(std::move(place));
 }
 
 void Recorder::addConsoleLine(ConsoleLine line)

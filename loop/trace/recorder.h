@@ -64,6 +64,7 @@ public:
     /// Jobs and timers that are made from now on get this line and label. 0 is none.
     void setScriptLine(int line, std::string label = {});
     void addStep(ScriptStep step);
+    void addScriptPlace(ScriptPlace place);
     void addConsoleLine(ConsoleLine line);
 
 private:
@@ -74,6 +75,7 @@ private:
     std::uint64_t openPending(Pending pending);
     void closePending(std::uint64_t id, TimePoint when, bool ran);
     void blameJob(Stall &stall) const;
+    void blameScript(Stall &stall) const;
     void noteTime(TimePoint earliest, TimePoint latest);
     bool isMoving() const;
     History endedAt(std::optional<TimePoint> end) const;

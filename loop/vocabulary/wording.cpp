@@ -1,5 +1,8 @@
 #include "wording.h"
 
+#include "loop/trace/script_analysis.h"
+#include "script_wording.h"
+
 #include <QDateTime>
 #include <QLocale>
 #include <QStringDecoder>
@@ -37,9 +40,14 @@ QString ownWindowsWork(const Delivery &delivery)
 }
 
 // Names of jobs and classes keep their case.
-QString asSentenceStart(const QString &words, bool isProse)
+QString asSentenceStart(const QString &words, bool prose)
 {
-    return isProse && !words.isEmpty() ? words.front().toUpper() + words.sliced(1) : words;
+    return prose && !words.isEmpty() ? words.front().toUpper() + words.sliced(1) : words;
+}
+
+bool isProse(const Cause &cause)
+{
+    return cause.isInScript() ? cause.job == Span::noJob : cause.ownWindow && !cause.where;
 }
 
 QString explainStall(const Stall &stall)
@@ -56,7 +64,7 @@ QString explainStall(const Stall &stall)
             .arg(time, cause);
     return (stall.underWay ? Wording::tr("%1 has frozen the UI thread for %2 so far.")
                            : Wording::tr("%1 froze the UI thread for %2."))
-        .arg(asSentenceStart(cause, stall.cause.ownWindow && !stall.cause.where), time);
+        .arg(asSentenceStart(cause, isProse(stall.cause)), time);
 }
 
 } // namespace
@@ -184,6 +192,8 @@ QString Wording::name(const History &history, Subject subject)
 
 QString Wording::cause(const Cause &cause)
 {
+    if (cause.isInScript())
+        return ScriptWording::cause(cause);
     if (const std::optional<Frame> &where = cause.where)
         return line(where->function);
     return cause.ownWindow ? ownWindowsWork(cause.delivery) : line(culpritName(cause));
@@ -192,8 +202,10 @@ QString Wording::cause(const Cause &cause)
 QString Wording::blame(const History &history, const Blame &blame)
 {
     const QString time = duration(blame.time);
-    const QString victim =
+    QString victim =
         asSentenceStart(name(history, blame.victim), blame.victim.kind != Subject::Kind::Job);
+    if (const JobLife *job = history.findJob(blame.victim.job()); job && job->line > 0)
+        victim = cause(causeOf(*job));
     const QString culprit = cause(blame.culprit);
     switch (blame.kind) {
     case Blame::Kind::Nothing:

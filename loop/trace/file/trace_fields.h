@@ -40,7 +40,12 @@ constexpr auto namesOf(Pending::Kind /*unused*/)
 }
 constexpr auto namesOf(ScriptStep::Kind /*unused*/)
 {
-    return std::array{"call", "return", "our-function"};
+    return std::array{"callback", "call",  "resume",       "return",
+                      "suspend",  "throw", "our-function", "microtask"};
+}
+constexpr auto namesOf(ScriptCallback /*unused*/)
+{
+    return std::array{"start", "microtask", "timer", "post", "result", "room", "click"};
 }
 
 /// These are written as lists of their fields' values, since there are so many of them.
@@ -213,6 +218,10 @@ void visitFields(MaybeConst<ScriptInfo> auto &script, auto &field)
     field.extra("name", script.name);
     field.extra("source", script.source);
     field.extra("guess", script.guess);
+    field.extra("half", script.half);
+    field.extra("error", script.error);
+    field.extra("error_line", script.errorLine);
+    field.extra("steps_cut", script.stepsCut);
 }
 
 void visitFields(MaybeConst<ScriptStep> auto &step, auto &field)
@@ -220,6 +229,17 @@ void visitFields(MaybeConst<ScriptStep> auto &step, auto &field)
     field("kind", step.kind);
     field.extra("function", step.function);
     field.extra("line", step.line);
+    field("within", step.within);
+    field.extra("caller_line", step.callerLine);
+    field.extra("callback", step.callback);
+    field.extra("length", step.length);
+    field.extra("subject", step.subject);
+}
+
+void visitFields(MaybeConst<ScriptPlace> auto &place, auto &field)
+{
+    field.extra("function", place.function);
+    field.extra("line", place.line);
 }
 
 void visitFields(MaybeConst<ConsoleLine> auto &line, auto &field)
@@ -273,6 +293,7 @@ void visitLists(MaybeConst<History> auto &history, const auto &visit)
     visit("frame", history.frames);
     visit("stack", history.stacks);
     visit("step", history.steps);
+    visit("place", history.places);
     visit("console", history.console);
 }
 

@@ -1,0 +1,105 @@
+#include "script_analysis.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <utility>
+
+namespace loopscope {
+
+namespace {
+
+// The last record at or before `time`.
+template <class T> const T *latest(const Series<T> &records, TimePoint time)
+{
+    auto next = records.lowerBound(time + Duration(1), &T::time);
+    return next == records.begin() ? nullptr : &*--next;
+}
+
+// Null for none. A file may hold any number, so this also sees to it that a walk outwards ends.
+const ScriptStep *entryOf(const History &history, const ScriptStep &step)
+{
+    if (step.within < 0 || static_cast<std::size_t>(step.within) >= history.steps.size())
+        return nullptr;
+    const ScriptStep &entry = history.steps[static_cast<std::size_t>(step.within)];
+    return entry.time < step.time ? &entry : nullptr;
+}
+
+} // namespace
+
+const ScriptStep *stepAt(const History &history, TimePoint time)
+{
+    const ScriptStep *step = latest(history.steps, time);
+    return step && history.script.stepsCut && time > history.steps.back().time ? nullptr : step;
+}
+
+std::vector<Frame> callStack(const History &history, const ScriptStep &step, std::size_t most)
+{
+    const ScriptStep *entry = step.enters() ? &step : entryOf(history, step);
+    int line = step.line;
+    if (step.leaves() && entry) {
+        line = entry->callerLine;
+        entry = entryOf(history, *entry);
+    }
+    std::vector<Frame> stack;
+    for (; entry && stack.size() < most; entry = entryOf(history, *entry)) {
+        stack.push_back({.function = entry->function, .line = line});
+        line = entry->callerLine;
+    }
+    return stack;
+}
+
+int lineAt(const History &history, TimePoint time)
+{
+    const ScriptStep *step = stepAt(history, time);
+    const ScriptPlace *place = latest(history.places, time);
+    if (step && (step->time == time || !place || step->time >= place->time))
+        return step->line;
+    return place ? place->line : 0;
+}
+
+int lineOf(const History &history, const Span &span)
+{
+    if (const JobLife *job = history.findJob(span.job))
+        return job->line;
+    const auto first = history.places.lowerBound(span.start, &ScriptPlace::time);
+    return span.worker == 0 && first != history.places.end() && first->time <= span.end
+               ? first->line
+               : 0;
+}
+
+Cause causeOf(const JobLife &job)
+{
+    Cause cause{.job = job.id, .jobKey = job.key};
+    if (job.line > 0)
+        cause.where = {.function = job.key, .line = job.line, .module = scriptModule};
+    return cause;
+}
+
+std::optional<ScriptHolder> scriptHolder(const History &history, TimePoint from, TimePoint to)
+{
+    // Enough for any long wait but a flood, of which the latest part is a fair sample.
+    constexpr int mostPlaces = 20'000;
+    std::map<int, std::map<std::string_view, Duration>> times; // by line and function
+    std::optional<ScriptHolder> holder;
+    Duration all{};
+    const TimePoint end = to;
+    auto place = history.places.lowerBound(to, &ScriptPlace::time);
+    for (int count = 0; place != history.places.begin() && to > from && count < mostPlaces;
+         ++count) {
+        const TimePoint start = std::max((--place)->time, from);
+        const Duration length = std::exchange(to, start) - start;
+        if (place->line == 0)
+            continue;
+        all += length;
+        const Duration sum = times[place->line][place->function] += length;
+        if (!holder || sum > holder->time)
+            holder = {{.function = place->function, .line = place->line, .module = scriptModule},
+                      sum};
+    }
+    if (holder)
+        holder->scriptTime = std::chrono::round<Duration>(all * (1.0 * (end - from) / (end - to)));
+    return holder;
+}
+
+} // namespace loopscope

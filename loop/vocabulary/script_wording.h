@@ -1,0 +1,23 @@
+#pragma once
+
+#include "loop/trace/history.h"
+
+#include <QCoreApplication>
+#include <QString>
+
+namespace loopscope {
+
+/// The words for what a script did. All are plain text.
+class ScriptWording {
+    Q_DECLARE_TR_FUNCTIONS(ScriptWording)
+
+public:
+    /// What happened in the step, and for a callback why it ran next.
+    static QString step(const History &history, const ScriptStep &step);
+    /// "`compute` on line 9" or "news-2 from line 3", for a cause that is in a script.
+    static QString cause(const Cause &cause);
+    /// Says that there were more steps than were recorded. Empty if there were not.
+    static QString stepsCut(const History &history);
+};
+
+} // namespace loopscope
