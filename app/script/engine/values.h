@@ -1,0 +1,30 @@
+#pragma once
+
+// Between SpiderMonkey's values and ours. A function that gives false leaves an exception pending.
+
+#include "engine.h"
+
+#include <jsapi.h>
+
+namespace loopscope::engine {
+
+/// The file name under which the user's script runs. The prelude has another.
+constexpr const char *scriptFileName = "script";
+
+/// In UTF-8. Far too long a text is cut.
+std::string textOf(JSContext *context, JSString *text);
+/// Empty for a function that has no name of its own.
+std::string functionName(JSContext *context, JSString *displayName);
+std::string_view fileNameOf(const JSErrorReport &report);
+
+ScriptValue fromEngine(JSContext *context, JS::HandleValue value);
+bool toEngine(JSContext *context, const ScriptValue &value, JS::MutableHandleValue result);
+
+bool evaluate(JSContext *context, const char *fileName, std::string_view source,
+              JS::MutableHandleValue result);
+
+/// The innermost frame of a saved stack that is in the user's script. Its line is 0 if none is.
+Frame placeIn(JSContext *context, JSObject *stack);
+Frame currentPlace(JSContext *context);
+
+} // namespace loopscope::engine

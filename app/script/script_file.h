@@ -1,0 +1,37 @@
+#pragma once
+
+// Scripts and lessons as text. Nothing here runs one, or starts the engine.
+
+#include "loop/vocabulary/lesson_values.h"
+
+#include <loopscope/clock.h>
+
+#include <QList>
+#include <QVariantMap>
+
+#include <optional>
+
+namespace loopscope {
+
+constexpr qint64 maxScriptBytes = 1'000'000;
+
+/// Throws `Failure` if the file cannot be read, is not text, or is too large.
+ScriptFile readScript(const QString &path);
+
+/// Nothing if the script is not a lesson. Throws `Failure` if it is one that lacks a part.
+std::optional<LessonText> lessonOf(const ScriptFile &script);
+
+/// In the order of teaching. The lists are in this folder's CMakeLists.txt.
+const QList<LessonText> &bundledLessons();
+const QList<ScriptFile> &bundledExamples();
+
+/// What a lesson's `measure` gave for one half.
+struct Measures {
+    Duration metric{}; ///< Lower is better.
+    QVariantMap values{};
+};
+
+/// The lesson's last word. Throws `Failure` if it has a gap that was not measured.
+QString verdictOf(const LessonText &lesson, const Measures &problem, const Measures &fix);
+
+} // namespace loopscope
