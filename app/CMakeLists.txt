@@ -1,20 +1,12 @@
-# To add a task or a lesson, write its file and name it here. late_timer.cpp defines lateTimer().
+# To add a task, write its file and name it here. read_file.cpp defines readFile().
 set(tasks
     hello
     read_file
     news
     download)
-set(lessons
-    freeze
-    cancel
-    late_timer
-    starvation
-    many_requests
-    back_pressure)
 
 # All that needs no display.
-add_library(loopscope_core STATIC
-    lessons/lesson.cpp lessons/lesson_run.cpp tasks/session.cpp tasks/task.cpp)
+add_library(loopscope_core STATIC tasks/session.cpp tasks/task.cpp)
 add_subdirectory(feeds)
 add_subdirectory(net)
 add_subdirectory(system)
@@ -28,35 +20,25 @@ target_compile_definitions(loopscope_core PRIVATE
 target_precompile_headers(loopscope_core PRIVATE
     <QCoreApplication> <QDateTime> <QRegularExpression> <QThread> <QUrl> <any> <deque> <stop_token>)
 
-# Compiles the files in `folder` and generates allTasks() or allLessons(). In `entry`, FUNCTION and
-# FILE stand for those of each name.
-function(loopscope_register type folder entry)
-    foreach(name IN LISTS ${folder})
-        set(function ${name})
-        while(function MATCHES "^(.*)_(.)(.*)$")
-            string(TOUPPER ${CMAKE_MATCH_2} capital)
-            set(function ${CMAKE_MATCH_1}${capital}${CMAKE_MATCH_3})
-        endwhile()
-        string(APPEND declarations "${type} ${function}();\n")
-        string(REPLACE FUNCTION ${folder}::${function} call "${entry}")
-        string(REPLACE FILE \"${name}.cpp\" call "${call}")
-        string(APPEND entries "\n        ${call},")
-        target_sources(loopscope_core PRIVATE ${folder}/${name}.cpp)
-    endforeach()
-    string(TOLOWER app/${folder}/${type}.h header)
-    configure_file(registry.cpp.in all_${folder}.cpp @ONLY)
-    target_sources(loopscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_${folder}.cpp)
-endfunction()
-loopscope_register(Task tasks "FUNCTION()")
-loopscope_register(Lesson lessons "withCode(FUNCTION(), FILE)")
+# Compiles the tasks and generates allTasks().
+foreach(name IN LISTS tasks)
+    set(function ${name})
+    while(function MATCHES "^(.*)_(.)(.*)$")
+        string(TOUPPER ${CMAKE_MATCH_2} capital)
+        set(function ${CMAKE_MATCH_1}${capital}${CMAKE_MATCH_3})
+    endwhile()
+    string(APPEND declarations "Task ${function}();\n")
+    string(APPEND entries "\n        tasks::${function}(),")
+    target_sources(loopscope_core PRIVATE tasks/${name}.cpp)
+endforeach()
+configure_file(tasks/all_tasks.cpp.in all_tasks.cpp @ONLY)
+target_sources(loopscope_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/all_tasks.cpp)
 
-# A lesson shows lines of its own source.
-list(TRANSFORM lessons REPLACE ".+" "lessons/\\0.cpp" OUTPUT_VARIABLE lesson_sources)
-qt_add_resources(loopscope_core lessons PREFIX / FILES ${lesson_sources})
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(loopscope_core resources PREFIX / BASE ${resources}
     FILES ${resources}/hello.txt ${resources}/icon.png ${resources}/stories.json)
 
+add_subdirectory(script)
 add_subdirectory(desktop)
 
 add_executable(loopscope main.cpp)

@@ -57,6 +57,8 @@ int execute(const CommandLine &line, char **argv)
         return runWindow(line);
     if (line.command == Command::Run)
         return runTask(line);
+    if (line.command == Command::Script)
+        return runScript(line);
     if (line.command == Command::Report)
         return runReport(line);
     return line.command == Command::Lesson ? runLesson(line) : runHeadlessWatch(line);

@@ -3,13 +3,24 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Debian's names. Of "a|b" either will do, and the first is installed.
+# Debian's names. Of "a|b" either will do, and the first that the system offers is installed.
 # shellcheck disable=SC2034 # for the scripts that source this
 app_packages=(
     g++ cmake ninja-build qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
     'libcurl4-openssl-dev|libcurl4-gnutls-dev' libxml2-dev qt6-svg-dev
-    ca-certificates fonts-dejavu-core
+    'libmozjs-128-dev|libmozjs-102-dev' pkgconf ca-certificates fonts-dejavu-core
 )
+
+first_offered() {
+    local name
+    for name in ${1//|/ }; do
+        if [[ $(LC_ALL=C apt-cache policy "$name") == *Candidate:\ [0-9]* ]]; then
+            echo "$name"
+            return
+        fi
+    done
+    echo "${1%%|*}"
+}
 
 require_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -21,13 +32,16 @@ require_packages() {
     installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package} ${Provides}\n' |
         sed -n 's/^installed //p' | tr ', ' '\n')
     for wanted in "$@"; do
-        grep -qxF "${wanted//|/$'\n'}" <<<"$installed" || missing+=("${wanted%%|*}")
+        grep -qxF "${wanted//|/$'\n'}" <<<"$installed" || missing+=("$wanted")
     done
     ((${#missing[@]} > 0)) || return 0
 
-    echo "Installing: ${missing[*]}" >&2
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq </dev/null >&2
+    for wanted in "${!missing[@]}"; do
+        missing[wanted]=$(first_offered "${missing[wanted]}")
+    done
+    echo "Installing: ${missing[*]}" >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }

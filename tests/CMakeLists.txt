@@ -52,6 +52,7 @@ loopscope_test_support(window_support
 add_subdirectory(app)
 add_subdirectory(app/cli)
 add_subdirectory(app/net)
+add_subdirectory(app/script)
 add_subdirectory(app/tasks)
 add_subdirectory(loop/probe)
 add_subdirectory(widgets)

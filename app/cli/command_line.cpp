@@ -30,8 +30,11 @@ constexpr std::array syntaxes{
     Syntax{"run", Command::Run, 1, 2,
            QT_TRANSLATE_NOOP("CommandLine", "a task, and at most one path or URL"),
            "mode output cancel-after trace json"},
-    Syntax{"lesson", Command::Lesson, 0, 1, QT_TRANSLATE_NOOP("CommandLine", "at most one name"),
-           "json"},
+    Syntax{"script", Command::Script, 1, 1, QT_TRANSLATE_NOOP("CommandLine", "one script file"),
+           "time-limit trace json"},
+    Syntax{"lesson", Command::Lesson, 0, 1,
+           QT_TRANSLATE_NOOP("CommandLine", "at most one name or file"),
+           "guess time-limit trace json"},
     Syntax{"open", Command::Open, 1, 2, QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"),
            ""},
     Syntax{"report", Command::Report, 1, 2,
@@ -77,8 +80,8 @@ const Syntax &checkSyntax(const QCommandLineParser &parser)
     const auto *syntax = std::ranges::find(syntaxes, words.value(0),
                                            [](const Syntax &entry) { return QString(entry.word); });
     if (syntax == syntaxes.end() || (syntax->command == Command::Window && !words.isEmpty()))
-        throw UsageError(
-            Words::tr("Unknown command. The commands are run, lesson, open, report and watch."));
+        throw UsageError(Words::tr(
+            "Unknown command. The commands are run, script, lesson, open, report and watch."));
     const QString name =
         words.isEmpty() ? Words::tr("The window") : "\"loopscope " + words.first() + u'"';
     if (const qsizetype count = words.size() - 1;
@@ -99,7 +102,8 @@ CommandLine CommandLine::parse(const QStringList &words)
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}),
                        QCommandLineOption(QStringList{"v", "version"}), QCommandLineOption("json"),
                        QCommandLineOption("headless")});
-    for (const char *name : {"mode", "news-url", "output", "cancel-after", "trace", "max-stall"})
+    for (const char *name : {"mode", "news-url", "output", "cancel-after", "time-limit", "guess",
+                             "trace", "max-stall"})
         parser.addOption({name, {}, "value"});
     if (!parser.parse(words))
         throw UsageError(parser.errorText());
@@ -114,6 +118,8 @@ CommandLine CommandLine::parse(const QStringList &words)
     line.mode = readMode(parser);
     line.cancelAfter = readMilliseconds(parser, "cancel-after");
     line.maxStall = readMilliseconds(parser, "max-stall");
+    line.timeLimit = readMilliseconds(parser, "time-limit");
+    line.guess = readText(parser, "guess");
     line.newsUrl = readText(parser, "news-url");
     line.output = readText(parser, "output");
     line.trace = readText(parser, "trace");
@@ -132,7 +138,9 @@ Usage:
   loopscope run hello|file|news|download [PATH|URL]
             [--mode MODE] [--output PATH] [--cancel-after MS] [--trace FILE] [--json]
       Run one task, with no display. Without a path or URL it uses the built-in demo.
-  loopscope lesson [NAME] [--json]
+  loopscope script FILE [--time-limit MS] [--trace FILE] [--json]
+      Run a JavaScript file on the loop, with no display.
+  loopscope lesson [NAME|FILE] [--guess N] [--time-limit MS] [--trace FILE] [--json]
       List the lessons, or run one with no display.
   loopscope open TRACE [AFTER]
       Open the window on a saved trace, or on a comparison of two.
@@ -146,6 +154,8 @@ Options:
   --news-url URL     the feed that the News button fetches
   --output PATH      the file or folder for a download (default: this folder)
   --cancel-after MS  cancel the task after that many milliseconds
+  --time-limit MS    stop a script, or each run of a lesson, after that long (default: 15000)
+  --guess N          your answer to the lesson's question, which a trace keeps
   --trace FILE       save a trace at the end, for "loopscope open" or Perfetto
   --json             print one JSON object, on failure too
   --headless         open no window, and report when the program ends

@@ -16,7 +16,17 @@ public:
 };
 
 struct CommandLine {
-    enum class Command : std::uint8_t { Window, Run, Lesson, Open, Report, Watch, Help, Version };
+    enum class Command : std::uint8_t {
+        Window,
+        Run,
+        Script,
+        Lesson,
+        Open,
+        Report,
+        Watch,
+        Help,
+        Version
+    };
 
     /// Throws `UsageError`. `words` starts with the program's name.
     static CommandLine parse(const QStringList &words);
@@ -33,6 +43,8 @@ struct CommandLine {
     std::optional<Mode> mode;
     std::optional<Duration> cancelAfter;
     std::optional<Duration> maxStall;
+    std::optional<Duration> timeLimit;
+    QString guess;
     QString newsUrl;
     QString output;
     QString trace;

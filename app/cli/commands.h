@@ -13,6 +13,7 @@ enum ExitStatus : std::uint8_t { Success = 0, Failed = 1, WrongUsage = 2, Cancel
 int runWindow(const CommandLine &line);
 int runTask(const CommandLine &line);
 int runLesson(const CommandLine &line);
+int runScript(const CommandLine &line);
 int runReport(const CommandLine &line);
 int runHeadlessWatch(const CommandLine &line);
 

@@ -26,6 +26,17 @@ QJsonObject jobJson(const JobRecord &job)
             {"waited_ms", toMilliseconds(job.waited)}};
 }
 
+void addScript(QJsonObject &report, const History &history)
+{
+    QJsonArray console;
+    for (const ConsoleLine &line : history.console)
+        console.append(QJsonObject{{"text", QString::fromStdString(line.text)},
+                                   {"time_ms", toMilliseconds(line.time - history.origin)},
+                                   {"line", line.line}});
+    report["console"] = console;
+    report["guess"] = QString::fromStdString(history.script.guess);
+}
+
 } // namespace
 
 QJsonObject stallJson(const History &history, const Stall &stall)
@@ -56,13 +67,17 @@ QJsonObject reportJson(const History &history)
     // Of several programs, the slowest to start.
     const auto startup = std::ranges::max_element(history.startups, {}, &Stall::duration);
 
-    return {{"stalls", stalls},
-            {"worst_ms", toMilliseconds(history.totals.worstStall)},
-            {"startup", history.startups.empty() ? QJsonValue() : stallJson(history, *startup)},
-            {"gaps", gaps},
-            {"jobs", jobs},
-            {"command", QString::fromStdString(history.info.command)},
-            {"made", QString::fromStdString(history.info.made)}};
+    QJsonObject report{
+        {"stalls", stalls},
+        {"worst_ms", toMilliseconds(history.totals.worstStall)},
+        {"startup", history.startups.empty() ? QJsonValue() : stallJson(history, *startup)},
+        {"gaps", gaps},
+        {"jobs", jobs},
+        {"command", QString::fromStdString(history.info.command)},
+        {"made", QString::fromStdString(history.info.made)}};
+    if (!history.script.name.empty())
+        addScript(report, history);
+    return report;
 }
 
 void printTable(const TextTable &table)

@@ -1,56 +1,129 @@
-#include "app/lessons/lesson_run.h"
-#include "app/system/interrupt.h"
+#include "app/system/files.h"
 #include "commands.h"
+#include "headless_script.h"
+#include "loop/vocabulary/wording.h"
 #include "terminal.h"
 
+#include <QCoreApplication>
+#include <QFileInfo>
 #include <QJsonArray>
 
 namespace loopscope {
 
 namespace {
 
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(Lesson)
+};
+
 void listLessons(bool json)
 {
     QJsonArray list;
-    for (const Lesson &lesson : allLessons()) {
-        const LessonText &text = lesson.text;
-        list.append(QJsonObject{{"lesson", text.name},
-                                {"title", text.title},
-                                {"question", text.question},
-                                {"metric", text.metric}});
+    for (const LessonText &lesson : bundledLessons()) {
+        list.append(QJsonObject{{"lesson", lesson.name},
+                                {"title", lesson.title},
+                                {"question", lesson.question},
+                                {"metric", lesson.metric}});
         if (!json)
-            terminal::print(text.name.leftJustified(15) + text.question);
+            terminal::print(lesson.name.leftJustified(15) + lesson.question);
     }
     if (json)
         terminal::printJson({{"lessons", list}});
 }
 
-const Lesson &lessonNamed(const QString &name)
+LessonText findLesson(const QString &nameOrFile)
 {
     QStringList names;
-    for (const Lesson &lesson : allLessons()) {
-        if (lesson.text.name == name)
+    for (const LessonText &lesson : bundledLessons()) {
+        if (lesson.name == nameOrFile)
             return lesson;
-        names << lesson.text.name;
+        names << lesson.name;
     }
-    throw UsageError(
-        Lesson::tr("There is no such lesson. The lessons are %1.").arg(names.join(", ")));
+    if (!nameOrFile.contains(u'.') && !nameOrFile.contains(u'/') &&
+        !QFileInfo::exists(localPath(nameOrFile)))
+        throw UsageError(
+            Words::tr("There is no such lesson. The lessons are %1.").arg(names.join(", ")));
+    if (const std::optional<LessonText> lesson = lessonOf(readScript(nameOrFile)))
+        return *lesson;
+    throw Failure(Words::tr("%1 is not a lesson: it does not begin with a comment that has a "
+                            "@question. \"loopscope script\" runs any script.")
+                      .arg(nameOrFile));
 }
 
-void printHalf(const Lesson &lesson, Half half, const History &trace)
+QString guessOf(const CommandLine &line, const LessonText &lesson)
 {
-    const LessonText &text = lesson.text;
-    terminal::print((half == Problem ? Lesson::tr("Problem: %1") : Lesson::tr("Fix: %1"))
-                        .arg(text.captions.at(half)));
-    terminal::print("    " + QString(text.code.at(half)).replace("\n", "\n    "));
-    if (text.showsTable) {
-        for (const JobRecord &job : trace.jobs)
-            terminal::print(
-                Lesson::tr("  %1 blocked %2")
-                    .arg(QString::fromStdString(jobName(job.key, job.id)).leftJustified(20),
-                         Wording::duration(job.blocked)));
+    if (line.guess.isEmpty())
+        return {};
+    const int number = line.guess.toInt();
+    if (number < 1 || number > lesson.choices.size())
+        throw UsageError(
+            Words::tr("--guess takes a number from 1 to %1.").arg(lesson.choices.size()));
+    return lesson.choices[number - 1];
+}
+
+// "run.json" for the problem, and "run.fix.json" for the fix.
+CommandLine withTraceOf(Half half, CommandLine line)
+{
+    if (half == Fix && !line.trace.isEmpty()) {
+        const qsizetype ending = line.trace.endsWith(u".json") ? 5 : 0;
+        line.trace.insert(line.trace.size() - ending, ".fix");
     }
-    terminal::print("  " + text.metric + ": " + Wording::duration(lesson.measure(trace)) + "\n\n");
+    return line;
+}
+
+void printQuestion(const LessonText &lesson)
+{
+    terminal::print(lesson.question);
+    for (int index = 0; index < lesson.choices.size(); ++index)
+        terminal::print(QString("  %1. ").arg(index + 1) + lesson.choices[index]);
+}
+
+void printCode(const LessonText &lesson, Half half)
+{
+    terminal::print(u'\n' + (half == Problem ? Words::tr("Problem: %1") : Words::tr("Fix: %1"))
+                                .arg(lesson.captions.at(half)));
+    terminal::print("    " + QString(lesson.code.at(half)).replace("\n", "\n    "));
+}
+
+void printFigures(const LessonText &lesson, const History &run, const Measures &measures)
+{
+    if (lesson.showsTable) {
+        for (const JobLife &job : run.jobs)
+            terminal::print(Words::tr("  %1 blocked %2")
+                                .arg(QString::fromStdString(run.nameOf(job.id)).leftJustified(20),
+                                     Wording::duration(job.blocked)));
+    }
+    terminal::print("  " + lesson.metric + ": " + Wording::duration(measures.metric));
+}
+
+void printAnswer(const LessonText &lesson, const QString &guess)
+{
+    const QString answer = lesson.choices[lesson.answer];
+    terminal::print(u'\n' + (guess.isEmpty()   ? Words::tr("The answer: %1")
+                             : guess == answer ? Words::tr("You guessed right: %1")
+                                               : Words::tr("Not what you guessed: %1"))
+                                .arg(answer));
+    terminal::print(u'\n' + lesson.explanation);
+}
+
+// Nothing if it was cancelled.
+std::optional<Measures> runHalf(HeadlessScripts &scripts, const CommandLine &line,
+                                const LessonText &lesson, Half half)
+{
+    if (!line.json)
+        printCode(lesson, half);
+    const auto [ending, recorder] = scripts.run(
+        {lesson.name, lesson.title, lesson.source}, {.half = half, .guess = guessOf(line, lesson)},
+        [&](const ConsoleLine &printed) {
+            if (!line.json)
+                terminal::print("  > " + QString::fromStdString(printed.text));
+        });
+    const QString traceError = saveTraceIfAsked(withTraceOf(half, line), *recorder);
+    if (const QString error = (ending.error + u'\n' + traceError).trimmed(); !error.isEmpty())
+        throw Failure(error);
+    if (ending.measures && !line.json)
+        printFigures(lesson, *recorder->snapshot(), *ending.measures);
+    return ending.measures;
 }
 
 } // namespace
@@ -58,55 +131,39 @@ void printHalf(const Lesson &lesson, Half half, const History &trace)
 int runLesson(const CommandLine &line)
 {
     if (line.arguments.isEmpty()) {
+        if (!line.trace.isEmpty() || !line.guess.isEmpty())
+            throw UsageError(Words::tr("--trace and --guess need a lesson to run."));
         listLessons(line.json);
         return Success;
     }
-    const Lesson &lesson = lessonNamed(line.arguments.first());
+    const LessonText lesson = findLesson(line.arguments.first());
+    const QString guess = guessOf(line, lesson);
+    HeadlessScripts scripts(line);
+    std::array<Measures, 2> measures;
     if (!line.json)
-        terminal::print(lesson.text.question + "\n\n" + lesson.text.explanation + "\n\n");
-
-    Recorder betweenRuns;
-    ThreadWatcher watcher(betweenRuns);
-    const Interrupt interrupt([](int) {
-        QMetaObject::invokeMethod(
-            QCoreApplication::instance(), [] { QCoreApplication::exit(Cancelled); },
-            Qt::QueuedConnection);
-    });
-    std::array<Snapshot, 2> traces;
-    std::unique_ptr<LessonRun> run;
-    QString error;
-    const std::function<void(Half)> start = [&](Half half) {
-        run = std::make_unique<LessonRun>(lesson, half, watcher, [&, half](const QString &failure) {
-            traces.at(half) = std::exchange(run, nullptr)->trace()->snapshot();
-            error = failure;
-            if (error.isEmpty() && !line.json)
-                printHalf(lesson, half, *traces.at(half));
-            if (error.isEmpty() && half == Problem)
-                start(Fix);
-            else
-                QCoreApplication::exit(Success);
-        });
-    };
-    start(Problem);
-    if (QCoreApplication::exec() == Cancelled) {
-        if (line.json)
-            terminal::printJson({{"lesson", lesson.text.name}, {"outcome", "cancelled"}});
-        return Cancelled;
+        printQuestion(lesson);
+    for (const Half half : {Problem, Fix}) {
+        const std::optional<Measures> measured = runHalf(scripts, line, lesson, half);
+        if (!measured) {
+            if (line.json)
+                terminal::printJson({{"lesson", lesson.name}, {"outcome", "cancelled"}});
+            return Cancelled;
+        }
+        measures.at(half) = *measured;
+        if (half == Problem && !line.json)
+            printAnswer(lesson, guess);
     }
-    if (!error.isEmpty())
-        throw Failure(error);
 
-    const QString verdict = lesson.verdict(*traces[Problem], *traces[Fix]);
-    if (!line.json) {
-        terminal::print(verdict);
-        return Success;
-    }
-    terminal::printJson({{"lesson", lesson.text.name},
-                         {"metric", lesson.text.metric},
-                         {"unit", "ms"},
-                         {"problem", toMilliseconds(lesson.measure(*traces[Problem]))},
-                         {"fix", toMilliseconds(lesson.measure(*traces[Fix]))},
-                         {"verdict", verdict}});
+    const QString verdict = verdictOf(lesson, measures[Problem], measures[Fix]);
+    if (line.json)
+        terminal::printJson({{"lesson", lesson.name},
+                             {"metric", lesson.metric},
+                             {"unit", "ms"},
+                             {"problem", toMilliseconds(measures[Problem].metric)},
+                             {"fix", toMilliseconds(measures[Fix].metric)},
+                             {"verdict", verdict}});
+    else
+        terminal::print(u'\n' + verdict);
     return Success;
 }
 

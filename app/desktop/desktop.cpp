@@ -25,8 +25,8 @@ QList<Part> partsOf(const std::vector<Whole> &wholes, Part Whole::*part)
 
 Desktop::Desktop(const Preferences &preferences)
     : m_watcher(*m_runner.session().recorder()), m_inputClock(m_runner.session().recorder()),
-      m_window(partsOf(allTasks(), &Task::info), partsOf(allLessons(), &Lesson::text),
-               m_runner.session().recorder(), preferences)
+      m_window(partsOf(allTasks(), &Task::info), bundledLessons(), m_runner.session().recorder(),
+               preferences)
 {
     m_files.setMaxThreadCount(1);
     connectLoop();
@@ -152,26 +152,27 @@ std::shared_ptr<WatchedProgram> Desktop::watch(const QStringList &command)
 
 void Desktop::runLesson(int index, Half half)
 {
-    const Lesson &lesson = allLessons().at(static_cast<std::size_t>(index));
+    const LessonText &lesson = bundledLessons().at(index);
     m_lessonRun.reset();
-    m_lessonRun = std::make_unique<LessonRun>(
-        lesson, half, m_watcher, [this, &lesson, half](const QString &error) {
-            const std::shared_ptr<Recorder> run = std::exchange(m_lessonRun, nullptr)->trace();
-            endOtherRun();
-            run->finish();
-            const Snapshot trace = run->snapshot();
-            LessonView &view = m_window.lessonView();
-            if (!error.isEmpty()) {
-                view.runFailed(half, error);
-                return;
-            }
-            if (half == Problem)
-                m_problemTrace = trace;
-            view.runFinished(half, lesson.measure(*trace),
-                             half == Fix ? lesson.verdict(*m_problemTrace, *trace) : QString());
-        });
-    beginOtherRun(m_lessonRun->trace());
-    m_window.lessonView().runStarted(half, m_lessonRun->trace());
+    m_lessonRun = std::make_unique<ScriptRun>(ScriptFile{lesson.name, lesson.title, lesson.source},
+                                              m_watcher, ScriptOptions{.half = half});
+    connect(m_lessonRun.get(), &ScriptRun::ended, this,
+            [this, &lesson, half](const ScriptEnding &ending) {
+                m_lessonRun.reset();
+                endOtherRun();
+                LessonView &view = m_window.lessonView();
+                if (!ending.measures) {
+                    view.runFailed(half, ending.error);
+                    return;
+                }
+                if (half == Problem)
+                    m_problem = *ending.measures;
+                view.runFinished(half, ending.measures->metric,
+                                 half == Fix ? verdictOf(lesson, m_problem, *ending.measures)
+                                             : QString());
+            });
+    beginOtherRun(m_lessonRun->recorder());
+    m_window.lessonView().runStarted(half, m_lessonRun->recorder());
 }
 
 } // namespace loopscope

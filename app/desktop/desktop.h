@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lessons/lesson_run.h"
+#include "app/script/script_run.h"
 #include "app/watch/watched_program.h"
 #include "input_clock.h"
 #include "loop/probe/thread_watcher.h"
@@ -51,8 +51,8 @@ private:
     InputClock m_inputClock;
     MainWindow m_window;
     std::shared_ptr<WatchedProgram> m_watched;
-    std::unique_ptr<LessonRun> m_lessonRun;
-    Snapshot m_problemTrace;
+    std::unique_ptr<ScriptRun> m_lessonRun;
+    Measures m_problem;
     QThreadPool m_files; // not our loop's workers: a pause must not hold a save back
 };
 

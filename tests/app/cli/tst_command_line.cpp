@@ -216,7 +216,7 @@ private slots:
 
     void lessonsAreListedAndRun()
     {
-        QCOMPARE(run({"lesson"}).output.count(u'\n'), 6);
+        QCOMPARE(run({"lesson"}).output.count(u'\n'), 9);
         const QJsonObject lesson = run({"lesson", "late-timer", "--json"}).json();
         QCOMPARE(lesson.keys(),
                  QStringList({"fix", "lesson", "metric", "problem", "unit", "verdict"}));

@@ -20,6 +20,7 @@ void measureDownload();
 void measureHistory();
 void measureStartUp();
 void measureIdle();
+void measureScripts();
 void measureProbe();
 /// What `measureProbe()` has this program do under the probe.
 int runAsPatient(const QString &role);

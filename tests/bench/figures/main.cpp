@@ -106,6 +106,7 @@ int main(int argc, char **argv)
                                         {"download", &measureDownload},
                                         {"history", &measureHistory},
                                         {"start", &measureStartUp},
+                                        {"script", &measureScripts},
                                         {"probe", &measureProbe},
                                         {"idle", &measureIdle}}) {
         if (QString(name).contains(QRegularExpression(words.value(1)))) {

@@ -1,0 +1,48 @@
+#include "commands.h"
+#include "headless_script.h"
+#include "loop/vocabulary/wording.h"
+#include "report.h"
+#include "terminal.h"
+
+namespace loopscope {
+
+namespace {
+
+// Standard output is the script's alone, so that it can be compared with Node's.
+void printSummary(const Snapshot &run)
+{
+    if (const Blame blame = findBlame(Moment(run)); blame.kind != Blame::Kind::Nothing)
+        terminal::printError(Wording::blame(*run, blame));
+}
+
+} // namespace
+
+int runScript(const CommandLine &line)
+{
+    const ScriptFile script = readScript(line.arguments.first());
+    const auto [ending, recorder] =
+        HeadlessScripts(line).run(script, {}, [&](const ConsoleLine &printed) {
+            if (!line.json)
+                terminal::print(QString::fromStdString(printed.text) + u'\n');
+        });
+    const QString traceError = saveTraceIfAsked(line, *recorder);
+    const Outcome outcome = traceError.isEmpty() ? ending.outcome : Outcome::Failed;
+    const QString error = (ending.error + u'\n' + traceError).trimmed();
+
+    if (line.json) {
+        QJsonObject report = reportJson(*recorder->snapshot());
+        report["outcome"] = outcomeName(outcome);
+        report["error"] = error;
+        report["error_line"] = ending.line;
+        terminal::printJson(report);
+    } else if (outcome == Outcome::Succeeded) {
+        printSummary(recorder->snapshot());
+    }
+    if (!error.isEmpty())
+        terminal::printError(error);
+    return outcome == Outcome::Succeeded ? Success
+           : outcome == Outcome::Failed  ? Failed
+                                         : Cancelled;
+}
+
+} // namespace loopscope

@@ -1,0 +1,45 @@
+/*
+@title Waiting for yourself
+@question A script asks a worker for 100 ms of work, and spins on the UI thread until the result is
+  there. When does the result arrive?
+@choice After 100 ms
+@choice A little later, since the spinning slows the worker
+@answer Not while the script spins
+
+@explanation The loop hands a job to its worker, and the loop delivers the result. Both need the UI
+  thread, which the script keeps until the result is there. Each waits for the other: a deadlock.
+  This script gives up after two seconds; one that did not would wait for ever.
+
+  Never wait on the UI thread. With await, the function steps aside and the loop runs on. The
+  function goes on once the result has come.
+
+@metric time to the result
+@problem spinning until it is there
+@fix awaiting it
+@verdict The spinning script froze the window for {problem.stallMs}, and its result came after
+  {problem.ms}. With await it came after {fix.ms}.
+*/
+
+const work = () => run('compute', { mode: 'worker', ms: 100 });
+
+lesson({
+    problem() {
+        const giveUpAt = performance.now() + 2000;
+        // [problem]
+        let result;
+        work().then(text => { result = text; });
+        while (!result && performance.now() < giveUpAt) {}
+        // [end]
+        console.log(result ?? 'Gave up waiting');
+    },
+    async fix() {
+        // [fix]
+        const result = await work();
+        // [end]
+        console.log(result);
+    },
+    measure: ({ jobs: [job], worstStallMs }) => ({
+        ms: job.deliveredMs - job.askedMs,
+        stallMs: worstStallMs,
+    }),
+});

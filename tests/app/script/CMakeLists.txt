@@ -1,0 +1,4 @@
+loopscope_tests(app_support lessons scripts)
+target_sources(tst_scripts PRIVATE random_program.cpp)
+target_link_libraries(tst_lessons PRIVATE loopscope_script)
+target_link_libraries(tst_scripts PRIVATE loopscope_script)
