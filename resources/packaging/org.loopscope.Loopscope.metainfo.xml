@@ -11,7 +11,7 @@
       waited, and then run the same task on a worker to compare. Every number is measured.
     </p>
     <p>
-      Six lessons teach event loops with no network, and a probe finds the freezes in any Qt 6
+      Nine lessons teach event loops with no network, and a probe finds the freezes in any Qt 6
       program without changing it.
     </p>
   </description>
