@@ -41,7 +41,7 @@ constexpr std::array syntaxes{
            QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"), "json"},
     Syntax{"watch", Command::Watch, 1, std::numeric_limits<int>::max(),
            QT_TRANSLATE_NOOP("CommandLine", "a program, after --"),
-           "headless max-stall trace json"},
+           "headless max-stall max-startup kill-stalled trace json"},
 };
 
 std::optional<Mode> readMode(const QCommandLineParser &parser)
@@ -103,7 +103,7 @@ CommandLine CommandLine::parse(const QStringList &words)
                        QCommandLineOption(QStringList{"v", "version"}), QCommandLineOption("json"),
                        QCommandLineOption("headless")});
     for (const char *name : {"mode", "news-url", "output", "cancel-after", "time-limit", "guess",
-                             "trace", "max-stall"})
+                             "trace", "max-stall", "max-startup", "kill-stalled"})
         parser.addOption({name, {}, "value"});
     if (!parser.parse(words))
         throw UsageError(parser.errorText());
@@ -118,6 +118,8 @@ CommandLine CommandLine::parse(const QStringList &words)
     line.mode = readMode(parser);
     line.cancelAfter = readMilliseconds(parser, "cancel-after");
     line.maxStall = readMilliseconds(parser, "max-stall");
+    line.maxStartup = readMilliseconds(parser, "max-startup");
+    line.killStalled = readMilliseconds(parser, "kill-stalled");
     line.timeLimit = readMilliseconds(parser, "time-limit");
     line.guess = readText(parser, "guess");
     line.newsUrl = readText(parser, "news-url");
@@ -146,8 +148,9 @@ Usage:
       Open the window on a saved trace, or on a comparison of two.
   loopscope report TRACE [AFTER] [--json]
       Print what a saved trace holds, or what changed between two, with no display.
-  loopscope watch [--headless] [--max-stall MS] [--trace FILE] [--json] -- PROGRAM [ARGS...]
-      Start a Qt 6 program and show what stalls its main thread.
+  loopscope watch [--headless] [--max-stall MS] [--max-startup MS] [--kill-stalled MS]
+            [--trace FILE] [--json] -- PROGRAM [ARGS...]
+      Start a Qt or GTK program, or a launcher of some, and show what stalls the main thread.
 
 Options:
   --mode MODE        sync (on the UI thread), worker (the default) or nonblocking
@@ -159,7 +162,9 @@ Options:
   --trace FILE       save a trace at the end, for "loopscope open" or Perfetto
   --json             print one JSON object, on failure too
   --headless         open no window, and report when the program ends
-  --max-stall MS     exit with 1 if any stall was longer
+  --max-stall MS     exit with 1 if any stall was longer, or any time was not watched
+  --max-startup MS   exit with 1 if a program took longer to reach its event loop
+  --kill-stalled MS  kill a program whose stall gets this long, report, and exit with 1
   -h, --help         show this text
   -v, --version      show the version
 

@@ -43,6 +43,8 @@ struct CommandLine {
     std::optional<Mode> mode;
     std::optional<Duration> cancelAfter;
     std::optional<Duration> maxStall;
+    std::optional<Duration> maxStartup;
+    std::optional<Duration> killStalled;
     std::optional<Duration> timeLimit;
     QString guess;
     QString newsUrl;

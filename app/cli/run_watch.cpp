@@ -1,15 +1,34 @@
 #include "app/system/interrupt.h"
 #include "app/watch/watched_program.h"
 #include "commands.h"
-#include "loop/vocabulary/wording.h"
 #include "report.h"
 #include "terminal.h"
+#include "watch_gate.h"
 
 #include <QJsonArray>
 
 #include <csignal>
 
 namespace loopscope {
+
+namespace {
+
+QJsonObject watchJson(const WatchedProgram &program, const History &run)
+{
+    QJsonObject json = reportJson(run);
+    if (!program.problem().isEmpty()) {
+        // An empty list would say that there were no stalls, which nobody knows.
+        json.insert(u"stalls", QJsonValue());
+        json.insert(u"worst_ms", QJsonValue());
+    }
+    const std::optional<int> code = program.exitCode();
+    json.insert(u"exit_code", code ? QJsonValue(*code) : QJsonValue());
+    json.insert(u"crashed", QJsonArray::fromStringList(program.crashed()));
+    json.insert(u"status", program.status());
+    return json;
+}
+
+} // namespace
 
 int runHeadlessWatch(const CommandLine &line)
 {
@@ -19,11 +38,11 @@ int runHeadlessWatch(const CommandLine &line)
     const Interrupt interrupt([&, first = true](int signal) mutable {
         const int toSend = std::exchange(first, false) ? signal : SIGKILL;
         QMetaObject::invokeMethod(
-            QCoreApplication::instance(), [&program, toSend] { program->sendSignal(toSend); },
+            QCoreApplication::instance(), [&program, toSend] { program->forward(toSend); },
             Qt::QueuedConnection);
     });
-    program.emplace(line.arguments);
-    QObject::connect(&*program, &WatchedProgram::probeMissing,
+    program.emplace(WatchRequest{.command = line.arguments}, watchLimits(line));
+    QObject::connect(&*program, &WatchedProgram::overdue,
                      [&] { terminal::printError(program->problem()); });
     QObject::connect(&*program, &WatchedProgram::ended, &QCoreApplication::quit);
     QCoreApplication::exec();
@@ -32,29 +51,21 @@ int runHeadlessWatch(const CommandLine &line)
 
 int reportWatch(const CommandLine &line, WatchedProgram &program)
 {
-    Recorder &trace = *program.recorder();
-    trace.finish();
+    program.stopWatching();
+    const Snapshot run = program.recorder()->snapshot();
     const bool measured = program.problem().isEmpty();
-    QString error = measured ? saveTraceIfAsked(line, trace) : program.problem();
-    const Duration worst = trace.snapshot()->totals.worstStall;
-    if (error.isEmpty() && line.maxStall && worst > *line.maxStall)
-        error = WatchedProgram::tr("A stall of %1 ms is over the limit of %2 ms.")
-                    .arg(toMilliseconds(worst), 0, 'f', 1)
-                    .arg(toMilliseconds(*line.maxStall));
+    QStringList failures = failuresOf(line, program, *run);
+    if (measured || !run->startups.empty())
+        failures << saveTraceIfAsked(line, *program.recorder());
+    const QString error = failures.join(u' ').trimmed();
 
     if (line.json) {
-        // An empty list would say that there were no stalls, which nobody knows.
-        QJsonObject json = measured
-                               ? reportJson(*trace.snapshot())
-                               : QJsonObject{{"stalls", QJsonValue()}, {"worst_ms", QJsonValue()}};
-        const std::optional<int> code = program.exitCode();
-        json.insert(u"exit_code", code ? QJsonValue(*code) : QJsonValue());
+        QJsonObject json = watchJson(program, *run);
         json.insert(u"error", error);
         terminal::printJson(json);
     } else if (measured) {
-        if (program.exitCode())
-            terminal::print(program.status());
-        printStalls(trace.snapshot());
+        terminal::print(program.status());
+        printStalls(run);
     }
     if (error.isEmpty())
         return program.exitCode().value_or(Success);

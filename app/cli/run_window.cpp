@@ -2,6 +2,7 @@
 #include "app/system/interrupt.h"
 #include "app/system/settings.h"
 #include "commands.h"
+#include "watch_gate.h"
 
 #include <QApplication>
 
@@ -33,7 +34,7 @@ int runWindow(const CommandLine &line)
     if (line.command == CommandLine::Command::Open)
         desktop.showSaved(Desktop::load(line.arguments), line.arguments);
     else if (line.command == CommandLine::Command::Watch)
-        watched = desktop.watch(line.arguments);
+        watched = desktop.watching().watch({.command = line.arguments}, watchLimits(line));
     desktop.window().show();
     const int status = QApplication::exec();
 

@@ -26,7 +26,8 @@ QList<Part> partsOf(const std::vector<Whole> &wholes, Part Whole::*part)
 Desktop::Desktop(const Preferences &preferences)
     : m_watcher(*m_runner.session().recorder()), m_inputClock(m_runner.session().recorder()),
       m_window(partsOf(allTasks(), &Task::info), bundledLessons(), m_runner.session().recorder(),
-               preferences)
+               preferences),
+      m_watching(m_window)
 {
     m_files.setMaxThreadCount(1);
     connectLoop();
@@ -34,14 +35,6 @@ Desktop::Desktop(const Preferences &preferences)
     connect(
         &m_window, &MainWindow::saveRequested, this,
         [this](const std::shared_ptr<Recorder> &run, const QString &path) { save(*run, path); });
-    connect(&m_window, &MainWindow::otherTraceClosed, this, [this] { m_watched.reset(); });
-    connect(&m_window, &MainWindow::watchRequested, this, [this](const QStringList &command) {
-        try {
-            watch(command);
-        } catch (const Failure &failure) {
-            m_window.showError(failure.what());
-        }
-    });
     connect(&m_window.lessonView(), &LessonView::runRequested, this, &Desktop::runLesson);
     connect(&m_window.lessonView(), &LessonView::stopRequested, this, [this] {
         m_lessonRun.reset();
@@ -111,7 +104,7 @@ void Desktop::showSaved(const Runs &runs, const QStringList &paths)
                                 {tr("After: %1").arg(QFileInfo(paths[1]).fileName()), {}, runs[1]});
         return;
     }
-    m_watched.reset();
+    m_watching.leave();
     m_window.showOtherTrace(runs[0],
                             tr("This is the saved trace %1. %2")
                                 .arg(paths[0], Wording::origin(runs[0]->snapshot()->info)));
@@ -137,17 +130,6 @@ void Desktop::inBackground(std::function<std::function<void()>()> work)
         }
         QMetaObject::invokeMethod(this, next, Qt::QueuedConnection);
     });
-}
-
-std::shared_ptr<WatchedProgram> Desktop::watch(const QStringList &command)
-{
-    m_watched = std::make_shared<WatchedProgram>(command);
-    m_window.showOtherTrace(m_watched->recorder(), m_watched->status());
-    connect(m_watched.get(), &WatchedProgram::statusChanged, this, [this] {
-        if (m_watched)
-            m_window.setBanner(m_watched->status());
-    });
-    return m_watched;
 }
 
 void Desktop::runLesson(int index, Half half)

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/script/script_run.h"
-#include "app/watch/watched_program.h"
 #include "input_clock.h"
 #include "loop/probe/thread_watcher.h"
 #include "task_runner.h"
+#include "watch_controller.h"
 #include "widgets/window/main_window.h"
 
 #include <QThreadPool>
@@ -23,6 +23,7 @@ public:
 
     MainWindow &window() { return m_window; }
     TaskRunner &runner() { return m_runner; }
+    WatchController &watching() { return m_watching; }
 
     /// These two read and write on another thread, and tell the user how it went. Two traces open
     /// as a comparison.
@@ -37,9 +38,6 @@ public:
     void beginOtherRun(std::shared_ptr<Recorder> run);
     void endOtherRun();
 
-    /// Throws `Failure` if the program cannot be started.
-    std::shared_ptr<WatchedProgram> watch(const QStringList &command);
-
 private:
     void connectLoop();
     void runLesson(int index, Half half);
@@ -50,7 +48,7 @@ private:
     ThreadWatcher m_watcher;
     InputClock m_inputClock;
     MainWindow m_window;
-    std::shared_ptr<WatchedProgram> m_watched;
+    WatchController m_watching;
     std::unique_ptr<ScriptRun> m_lessonRun;
     Measures m_problem;
     QThreadPool m_files; // not our loop's workers: a pause must not hold a save back

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "app/net/url.h"
+#include "run_info.h"
 
 #include <QDir>
 #include <QSettings>
@@ -11,6 +12,7 @@ namespace loopscope {
 namespace {
 
 constexpr int formatVersion = 1;
+constexpr int maxRecentWatches = 10;
 
 QSettings openSettings()
 {
@@ -57,6 +59,39 @@ void savePreferences(const Preferences &preferences)
     settings.setValue("window/geometry", safe.geometry);
     settings.setValue("tasks/mode", modeName(safe.mode));
     visitTexts(safe, [&](const char *key, const QString &text) { settings.setValue(key, text); });
+}
+
+QList<WatchRequest> loadRecentWatches()
+{
+    QSettings settings = openSettings();
+    QList<WatchRequest> recent;
+    const int count = std::min(settings.beginReadArray("watches"), maxRecentWatches);
+    for (int index = 0; index < count; ++index) {
+        settings.setArrayIndex(index);
+        if (const QStringList command = settings.value("command").toStringList();
+            !command.isEmpty())
+            recent.append({command, settings.value("folder").toString(),
+                           settings.value("lacksSecrets").toBool()});
+    }
+    return recent;
+}
+
+void rememberWatch(const WatchRequest &request)
+{
+    const QStringList command = withoutSecrets(request.command);
+    QList<WatchRequest> recent = loadRecentWatches();
+    recent.removeIf([&](const WatchRequest &earlier) { return earlier.command == command; });
+    recent.prepend({command, request.folder, command.join(u' ').contains(u'…')});
+
+    QSettings settings = openSettings();
+    settings.beginWriteArray("watches");
+    for (int index = 0; index < std::min<qsizetype>(recent.size(), maxRecentWatches); ++index) {
+        settings.setArrayIndex(index);
+        settings.setValue("command", recent[index].command);
+        settings.setValue("folder", recent[index].folder);
+        settings.setValue("lacksSecrets", recent[index].lacksSecrets);
+    }
+    settings.endArray();
 }
 
 } // namespace loopscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loop/vocabulary/preferences.h"
+#include "loop/vocabulary/watch_request.h"
 
 namespace loopscope {
 
@@ -8,5 +9,10 @@ namespace loopscope {
 Preferences loadPreferences();
 /// The feed's URL is stored without its credentials and keys.
 void savePreferences(const Preferences &preferences);
+
+/// The latest first.
+QList<WatchRequest> loadRecentWatches();
+/// The command is stored without its secrets.
+void rememberWatch(const WatchRequest &request);
 
 } // namespace loopscope

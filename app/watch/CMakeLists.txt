@@ -1,2 +1,2 @@
 target_sources(loopscope_core PRIVATE
-    watched_program.cpp)
+    channel.cpp group_witness.cpp monitor.cpp process_reader.cpp watched_program.cpp)

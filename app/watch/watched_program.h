@@ -1,10 +1,9 @@
 #pragma once
 
-#include "loop/trace/recorder.h"
+#include "loop/vocabulary/watch_request.h"
+#include "monitor.h"
 
-#include <QLocalServer>
 #include <QProcess>
-#include <QTemporaryDir>
 #include <QTimer>
 
 #include <memory>
@@ -12,29 +11,36 @@
 
 namespace loopscope {
 
-/// Somebody else's Qt program, started with the probe in it. Its records fill a trace like any
-/// other. The program's output goes to our standard error, and it runs on if we go away.
+/// Somebody else's command, started with the probe in it. Its records fill a history like any
+/// other. Its output goes to our standard error, and it runs on if we go away.
 class WatchedProgram : public QObject {
     Q_OBJECT
 
 public:
-    /// Throws `Failure` if the program cannot be started.
-    explicit WatchedProgram(const QStringList &command);
-    ~WatchedProgram() override;
+    /// Throws `Failure` if the command cannot be started.
+    explicit WatchedProgram(const WatchRequest &request, const WatchLimits &limits = {});
 
-    const std::shared_ptr<Recorder> &recorder() const { return m_trace; }
+    const std::shared_ptr<Recorder> &recorder() const { return m_recorder; }
+    Findings findings() const { return m_monitor.findings(); }
     /// As a shell gives it: 128 plus the number of a fatal signal. Nothing while it runs.
     std::optional<int> exitCode() const { return m_exitCode; }
-    /// Why the trace says nothing about the program. Empty if it does.
+    /// The programs that a fault ended, or that a signal ended behind a launcher.
+    QStringList crashed() const;
+    /// Why nothing has been measured. Empty if something has.
     QString problem() const;
-    /// One sentence on how things stand.
+    /// A sentence or two on how things stand.
     QString status() const;
-    void sendSignal(int signal);
+
+    /// Hands on a signal that was sent to us, unless the program was sent it too.
+    void forward(int signal) { m_monitor.forward(signal); }
+    /// Ends the history now. What is still running runs on.
+    void stopWatching();
 
 signals:
     void statusChanged();
-    /// The probe is overdue. It may yet come.
-    void probeMissing();
+    /// No event loop has run yet, and that is taking long.
+    void overdue();
+    /// The command has ended, and so have the programs that it started.
     void ended();
 
 private:
@@ -43,24 +49,18 @@ private:
         ~Process() override { setProcessState(NotRunning); } // or QProcess would kill it
     };
 
-    void start(const QStringList &command);
-    void acceptProbe();
-    void readRecords();
-    void endTrace();
-    void noteExit(int code, QProcess::ExitStatus status);
+    void start(const QStringList &command, const QString &folder);
+    void noteChange();
+    QString describeExit() const;
 
     const QString m_name;
-    std::shared_ptr<Recorder> m_trace = std::make_shared<Recorder>(RunInfo{m_name.toStdString()});
-    QTemporaryDir m_socketFolder; // only this user can enter it
-    QLocalServer m_server;
-    QLocalSocket *m_socket = nullptr;
-    QByteArray m_unread;
-    bool m_hasRecords = false;
-    QString m_damage;
-    QTimer m_overdue;
+    const std::shared_ptr<Recorder> m_recorder;
+    QTimer m_patience;
     Process m_process;
     std::optional<int> m_exitCode;
-    bool m_crashed = false;
+    int m_signal = 0;
+    bool m_hasEnded = false;
+    Monitor m_monitor;
 };
 
 } // namespace loopscope

@@ -1,113 +1,88 @@
 #include "delivery_stack.h"
 
-#include <QMetaEnum>
-#include <QObject>
+#include <span>
 
-#include <algorithm>
-
-namespace loopscope {
+namespace loopscope::probe {
 
 namespace {
 
-// Making a label costs more than a quick event does. Those are sampled at this interval instead.
-constexpr Duration worthALabel = std::chrono::microseconds(250);
-constexpr qsizetype maxSampledLabels = 1000;
-constexpr qsizetype maxNameLength = 200;
-
-QString nearestParentName(const QObject &object)
-{
-    for (const QObject *parent = object.parent(); parent; parent = parent->parent()) {
-        if (QString name = parent->objectName(); !name.isEmpty())
-            return name;
-        if (!parent->parent())
-            return QString::fromLatin1(parent->metaObject()->className());
-    }
-    return {};
-}
-
-QString eventName(QEvent::Type type)
-{
-    const char *name = QMetaEnum::fromType<QEvent::Type>().valueToKey(type);
-    return name ? QString::fromLatin1(name) : QStringLiteral("event %1").arg(int{type});
-}
+// Keeping a suspect's names costs more than a quick event does. Those are sampled at this interval.
+constexpr Duration worthKeeping = std::chrono::microseconds(250);
 
 } // namespace
 
-QString DeliveryStack::Frame::label() const
+EventNames *DeliveryStack::push(TimePoint now)
 {
-    QString text = QString::fromStdString(className);
-    if (!objectName.isEmpty())
-        text += " \"" + objectName.left(maxNameLength) + u'"';
-    if (!parentName.isEmpty())
-        text += " in " + parentName.left(maxNameLength);
-    return text + ", " + eventName(type);
-}
-
-void DeliveryStack::push(const QObject &receiver, QEvent::Type type, int loopLevel, TimePoint now)
-{
-    const bool outermost = m_depth == 0 || m_frames[m_depth - 1].loopLevel != loopLevel;
-    if (outermost && now - m_lastEnd > std::max(worthALabel, m_longest.outer))
+    if (m_depth == maxDepth) {
+        ++m_tooDeep;
+        return nullptr;
+    }
+    if (!isDelivering() && now - m_lastEnd > std::max(worthKeeping, m_longest.time))
         m_longest = judgeOpenFrames(now);
 
-    if (m_depth == m_frames.size())
-        m_frames.emplace_back();
     Frame &frame = m_frames[m_depth++];
-    frame.className = receiver.metaObject()->className();
-    frame.objectName = receiver.objectName();
-    frame.parentName = nearestParentName(receiver);
-    frame.type = type;
-    frame.loopLevel = loopLevel;
     frame.start = now;
-    frame.longestChild.own = frame.longestChild.outer = {};
+    frame.longestChild.time = {};
+    return &frame.names;
 }
 
 void DeliveryStack::pop(TimePoint now)
 {
-    Frame &frame = m_frames[--m_depth];
-    const bool outermost = isOutermost(m_depth);
-    Suspect &rival = outermost ? m_longest : m_frames[m_depth - 1].longestChild;
-    if (now - std::max(frame.start, m_lastEnd) > std::max(worthALabel, rival.outer))
+    if (m_tooDeep > 0) {
+        --m_tooDeep;
+        return;
+    }
+    if (m_depth == 0) // a child that was forked inside a handler begins with no frames
+        return;
+    const Frame &frame = m_frames[--m_depth];
+    m_waiting = std::min(m_waiting, m_depth);
+    Suspect &rival = isDelivering() ? m_frames[m_depth - 1].longestChild : m_longest;
+    if (now - std::max(frame.start, m_lastEnd) > std::max(worthKeeping, rival.time))
         rival = judge(frame, frame.longestChild, now);
-    if (!outermost)
+    if (isDelivering())
         return;
 
     m_lastEnd = now;
-    if (now - m_lastSample >= worthALabel) {
-        if (const QString label = frame.label();
-            m_samples.size() < maxSampledLabels || m_samples.contains(label))
-            m_samples[label] += now - m_lastSample;
+    if (now - m_lastSample >= worthKeeping) {
+        addSample(frame.names, now - m_lastSample);
         m_lastSample = now;
+    }
+}
+
+// When the table is full, a newcomer takes over the lightest entry and its time. That can flatter
+// the newcomer, but never pushes out an event that took a large share.
+void DeliveryStack::addSample(const EventNames &names, Duration time)
+{
+    const std::span samples(m_samples.data(), m_sampleCount);
+    if (const auto known = std::ranges::find(samples, names, &Timed::names);
+        known != samples.end()) {
+        known->time += time;
+    } else if (m_sampleCount < m_samples.size()) {
+        m_samples[m_sampleCount++] = {time, names};
+    } else {
+        Timed &lightest = *std::ranges::min_element(samples, {}, &Timed::time);
+        lightest = {lightest.time + time, names};
     }
 }
 
 void DeliveryStack::restart(TimePoint now)
 {
     m_start = m_lastEnd = m_lastSample = now;
-    m_longest = {};
-    m_samples.clear();
-    for (std::size_t index = 0; index < m_depth; ++index)
-        m_frames[index].longestChild = {};
+    m_longest.time = {};
+    m_sampleCount = 0;
+    m_waiting = m_depth;
+    for (Frame &frame : std::span(m_frames.data(), m_depth))
+        frame.longestChild.time = {};
 }
 
-Stall DeliveryStack::verdict(TimePoint end) const
+Verdict DeliveryStack::verdict(TimePoint end, Duration threshold) const
 {
-    Stall stall{.start = m_start, .end = end};
     const Suspect open = judgeOpenFrames(end);
-    const Suspect &longest = open.outer > m_longest.outer ? open : m_longest;
-    if (m_samples.isEmpty() || 2 * longest.outer >= stall.duration() ||
-        longest.outer >= stallThreshold) {
-        stall.cause.words = longest.label.toStdString();
-    } else {
-        stall.kind = StallKind::Flood;
-        stall.cause.words =
-            std::max_element(m_samples.begin(), m_samples.end()).key().toStdString();
-    }
-    return stall;
-}
-
-bool DeliveryStack::isOutermost(std::size_t index) const
-{
-    return index == 0 || m_frames[index - 1].loopLevel != m_frames[index].loopLevel;
+    const Suspect &longest = open.time >= m_longest.time ? open : m_longest;
+    if (m_sampleCount == 0 || 2 * longest.time >= end - m_start || longest.time >= threshold)
+        return {.isFlood = 0, .culprit = longest.half.names};
+    const std::span samples(m_samples.data(), m_sampleCount);
+    return {.isFlood = 1, .culprit = std::ranges::max_element(samples, {}, &Timed::time)->names};
 }
 
 // Time that the frame spent waiting for an inner loop ended at `m_lastEnd`, and does not count.
@@ -115,24 +90,44 @@ DeliveryStack::Suspect DeliveryStack::judge(const Frame &frame, const Suspect &c
                                             TimePoint end) const
 {
     const Duration time = end - std::max(frame.start, m_lastEnd);
-    if (child.own > Duration{} && 2 * child.own >= time)
-        return {child.label, child.own, time};
-    return {frame.label(), time, time};
+    Suspect suspect{time, {time, frame.names}, {time, frame.names}};
+    if (child.time == Duration{})
+        return suspect;
+    if (child.whole.time >= time - time / 10)
+        suspect.whole = child.whole;
+    if (2 * child.half.time >= time)
+        suspect.half = child.half;
+    else if (2 * child.whole.time >= time)
+        suspect.half = child.whole;
+    return suspect;
 }
 
 DeliveryStack::Suspect DeliveryStack::judgeOpenFrames(TimePoint end) const
 {
     if (m_depth == 0)
-        return {QStringLiteral("code outside any event, such as main()"), end - m_lastEnd,
-                end - m_lastEnd};
-    Suspect inner;
-    for (std::size_t index = m_depth - 1;; --index) {
+        return {end - m_lastEnd, {}, {}};
+    Suspect inner{};
+    for (std::uint32_t index = m_depth - 1;; --index) {
         const Frame &frame = m_frames[index];
         inner =
-            judge(frame, inner.outer > frame.longestChild.outer ? inner : frame.longestChild, end);
-        if (isOutermost(index))
+            judge(frame, inner.time > frame.longestChild.time ? inner : frame.longestChild, end);
+        if (index <= m_waiting)
             return inner;
     }
 }
 
-} // namespace loopscope
+bool DeliveryStack::isSound(TimePoint now) const
+{
+    const auto isPast = [now](TimePoint time) { return time >= TimePoint{} && time <= now; };
+    const auto isPossible = [&](const Suspect &suspect) {
+        return isPast(TimePoint(suspect.time)) && isPast(TimePoint(suspect.half.time)) &&
+               isPast(TimePoint(suspect.whole.time));
+    };
+    return m_depth <= maxDepth && m_sampleCount <= m_samples.size() && isPast(m_start) &&
+           isPast(m_lastEnd) && isPossible(m_longest) &&
+           std::ranges::all_of(std::span(m_frames.data(), m_depth), [&](const Frame &frame) {
+               return isPast(frame.start) && isPossible(frame.longestChild);
+           });
+}
+
+} // namespace loopscope::probe

@@ -1,17 +1,49 @@
 #pragma once
 
-#include "loop/trace/records.h"
+#include <loopscope/clock.h>
 
-#include <QEvent>
-#include <QHash>
-#include <QString>
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
 
-#include <string>
-#include <vector>
+// All of this is plain data with no pointers, so that it can lie in memory that a viewer reads.
+// Zeros are a valid state.
+namespace loopscope::probe {
 
-class QObject;
+/// Text that is cut off at `capacity` characters.
+template <class Char, std::size_t capacity> class ShortText {
+public:
+    using View = std::basic_string_view<Char>;
 
-namespace loopscope {
+    template <class From> void assign(std::basic_string_view<From> text)
+    {
+        m_length = static_cast<std::uint32_t>(std::min(text.size(), capacity));
+        std::copy_n(text.begin(), m_length, m_characters.data());
+    }
+    void clear() { m_length = 0; }
+    View view() const { return {m_characters.data(), std::min<std::size_t>(m_length, capacity)}; }
+    bool operator==(const ShortText &other) const { return view() == other.view(); }
+
+private:
+    std::uint32_t m_length;
+    std::array<Char, capacity> m_characters;
+};
+
+/// An event and its receiver. The names are copies, because a handler may delete its own receiver.
+struct EventNames {
+    std::int32_t type;
+    ShortText<char, 200> receiverClass; ///< Empty for code that is outside any event.
+    ShortText<char16_t, 200> receiverName;
+    ShortText<char16_t, 200> parentName;
+
+    bool operator==(const EventNames &) const = default;
+};
+
+struct Verdict {
+    std::uint32_t isFlood;
+    EventNames culprit;
+};
 
 /// The Qt events that are being delivered, one inside another, and which of them is to blame for
 /// the time since `restart()`.
@@ -21,49 +53,59 @@ namespace loopscope {
 /// the window that passed it the click.
 class DeliveryStack {
 public:
-    /// `loopLevel` counts the event loops that are running. A delivery that began at a lower level
-    /// than the next is only waiting for an inner loop, such as a modal dialog's.
-    void push(const QObject &receiver, QEvent::Type type, int loopLevel, TimePoint now);
+    /// A delivery deeper than this counts as part of the one around it.
+    static constexpr std::uint32_t maxDepth = 64;
+
+    /// Gives the names to fill in, or null if the delivery is too deep to have any.
+    EventNames *push(TimePoint now);
     void pop(TimePoint now);
     bool isEmpty() const { return m_depth == 0; }
+    /// Whether a delivery that began since the restart is still under way.
+    bool isDelivering() const { return m_depth > m_waiting; }
 
+    /// The thread has polled for input. Deliveries that are still open are only waiting for an
+    /// inner loop, such as a modal dialog's.
     void restart(TimePoint now);
-    /// When a loop last finished delivering an event, or else the restart.
+    /// When the loop last finished delivering an event, or else the restart.
     TimePoint lastEnd() const { return m_lastEnd; }
-    /// Describes the time from the restart to `end`, including what is still being delivered.
-    Stall verdict(TimePoint end) const;
+    /// Judges the time from the restart to `end`, including what is still being delivered. An event
+    /// that took `threshold` by itself is a long handler, whatever else the pass held.
+    Verdict verdict(TimePoint end, Duration threshold) const;
+
+    /// Whether a copy from another process holds only counts and times that are safe to judge.
+    bool isSound(TimePoint now) const;
 
 private:
+    struct Timed {
+        Duration time;
+        EventNames names;
+    };
+    // Stands for a delivery and all that it held.
     struct Suspect {
-        QString label;
-        Duration own{};   // of the delivery named
-        Duration outer{}; // of the outermost one that it stands for
+        Duration time;
+        Timed half;  // the deepest that took half of the time
+        Timed whole; // the deepest that took nearly all, should `half` prove too short further out
     };
-
-    // Names are copied because a handler may delete its own receiver.
     struct Frame {
-        std::string className;
-        QString objectName;
-        QString parentName;
-        QEvent::Type type = QEvent::None;
-        int loopLevel = 0;
         TimePoint start;
+        EventNames names;
         Suspect longestChild;
-
-        QString label() const;
     };
 
-    bool isOutermost(std::size_t index) const;
     Suspect judge(const Frame &frame, const Suspect &child, TimePoint end) const;
     Suspect judgeOpenFrames(TimePoint end) const;
+    void addSample(const EventNames &names, Duration time);
 
-    std::vector<Frame> m_frames; // reused, so that a delivery allocates nothing
-    std::size_t m_depth = 0;
+    std::uint32_t m_depth;
+    std::uint32_t m_waiting; // the outermost frames, which were open at the restart
+    std::uint32_t m_tooDeep;
+    std::uint32_t m_sampleCount;
     TimePoint m_start;
     TimePoint m_lastEnd;
-    Suspect m_longest;
     TimePoint m_lastSample;
-    QHash<QString, Duration> m_samples;
+    Suspect m_longest;
+    std::array<Frame, maxDepth> m_frames;
+    std::array<Timed, 32> m_samples;
 };
 
-} // namespace loopscope
+} // namespace loopscope::probe

@@ -1,11 +1,12 @@
 #include "thread_watcher.h"
 
-#include "loop/core/scope_exit.h"
+#include "verdict_cause.h"
 
 #include <QAbstractEventDispatcher>
 #include <QCoreApplication>
-#include <QThread>
-#include <QtTest/qtestspontaneevent.h> // one inline function; nothing of Qt Test is linked
+
+#include <algorithm>
+#include <utility>
 
 namespace loopscope {
 
@@ -13,23 +14,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration slowPass = 1ms;
 // A gap this long between two events, after the dispatcher said that it might sleep, was sleep.
 constexpr Duration sleepGap = 20ms;
 
-// Qt calls the hook on every thread. Only the watched one finds a watcher here.
-thread_local ThreadWatcher *watcherOfThisThread = nullptr;
-
 } // namespace
 
-ThreadWatcher::ThreadWatcher(Recorder &recorder, Detail detail)
-    : m_detail(detail), m_recorder(&recorder),
+ThreadWatcher::ThreadWatcher(Recorder &recorder)
+    : m_recorder(&recorder),
       m_watchdog([this](const std::stop_token &stop) { reportStallsUnderWay(stop); })
 {
-    // Registered for good: Qt's list of hooks must not change while other threads send events.
-    [[maybe_unused]] static const bool hooked =
-        QInternal::registerCallback(QInternal::EventNotifyCallback, &ThreadWatcher::intercept);
-    watcherOfThisThread = this;
+    probe::listenToEvents(this);
 
     const QAbstractEventDispatcher *dispatcher = QAbstractEventDispatcher::instance();
     connect(dispatcher, &QAbstractEventDispatcher::awake, this,
@@ -46,7 +40,7 @@ ThreadWatcher::ThreadWatcher(Recorder &recorder, Detail detail)
 
 ThreadWatcher::~ThreadWatcher()
 {
-    watcherOfThisThread = nullptr;
+    probe::listenToEvents(nullptr);
     const std::scoped_lock lock(m_mutex);
     endPass(Clock::now());
 }
@@ -62,43 +56,7 @@ Recorder &ThreadWatcher::redirect(Recorder &recorder)
     return *std::exchange(m_recorder, &recorder);
 }
 
-bool ThreadWatcher::hasBegun()
-{
-    const std::scoped_lock lock(m_mutex);
-    return m_state != State::NotBegun;
-}
-
-// An event filter sees a delivery begin but not end. This hook may deliver the event itself, so it
-// sends it once more, lets that second call through, and so has both ends in hand.
-bool ThreadWatcher::intercept(void **arguments)
-{
-    ThreadWatcher *self = watcherOfThisThread;
-    auto *receiver = static_cast<QObject *>(arguments[0]);
-    auto *event = static_cast<QEvent *>(arguments[1]);
-    if (!self || !receiver)
-        return false;
-    if (std::exchange(self->m_resending, false)) {
-        if (self->m_wasSpontaneous)
-            QSpontaneKeyEvent::setSpontaneous(event); // sendEvent() cleared it
-        return false;
-    }
-    *static_cast<bool *>(arguments[2]) = self->deliver(receiver, event);
-    return true;
-}
-
-bool ThreadWatcher::deliver(QObject *receiver, QEvent *event)
-{
-    beginDelivery(*receiver, event->type());
-    const detail::ScopeExit end([this] {
-        if (watcherOfThisThread == this) // the handler may have destroyed us
-            endDelivery();
-    });
-    m_resending = true;
-    m_wasSpontaneous = event->spontaneous();
-    return QCoreApplication::sendEvent(receiver, event);
-}
-
-void ThreadWatcher::beginDelivery(const QObject &receiver, QEvent::Type type)
+void ThreadWatcher::deliveryBegins(const QObject &receiver, const QEvent &event)
 {
     const TimePoint now = Clock::now();
     const std::scoped_lock lock(m_mutex);
@@ -106,10 +64,10 @@ void ThreadWatcher::beginDelivery(const QObject &receiver, QEvent::Type type)
         endPass(now);
     if (!m_passStart)
         beginPass(now);
-    m_stack.push(receiver, type, thread()->loopLevel(), now);
+    probe::pushDelivery(m_stack, receiver, event, now);
 }
 
-void ThreadWatcher::endDelivery()
+void ThreadWatcher::deliveryEnded()
 {
     const TimePoint now = Clock::now();
     const std::scoped_lock lock(m_mutex);
@@ -147,12 +105,9 @@ void ThreadWatcher::endPass(TimePoint now)
     if (!m_passStart)
         return;
     const TimePoint end = busyUntil(now);
-    const Duration length = end - *m_passStart;
+    if (std::exchange(m_reportedUnderWay, false) || end - *m_passStart >= stallThreshold)
+        report(end, false);
     m_passStart.reset();
-    if (m_detail == Detail::SlowPasses && length >= slowPass)
-        recordPass(m_stack.verdict(end));
-    if (std::exchange(m_reportedUnderWay, false) || length >= stallThreshold)
-        m_recorder->stallChanged(m_stack.verdict(end));
 }
 
 // Qt does not say when sleep begins, and may deliver events just before. So from its warning
@@ -162,9 +117,12 @@ TimePoint ThreadWatcher::busyUntil(TimePoint now) const
     return m_mayBeAsleep && m_stack.isEmpty() ? m_stack.lastEnd() : now;
 }
 
-void ThreadWatcher::recordPass(const Stall &pass)
+void ThreadWatcher::report(TimePoint end, bool underWay)
 {
-    m_recorder->passEnded(pass.start, pass.end, pass.kind, pass.cause);
+    Stall stall{.start = m_passStart.value_or(end), .end = end, .underWay = underWay};
+    probe::applyVerdict(m_stack.verdict(end, stallThreshold), stall);
+    stall.cause.ownWindow = true;
+    m_recorder->stallChanged(std::move(stall));
 }
 
 void ThreadWatcher::reportStallsUnderWay(const std::stop_token &stop)
@@ -177,9 +135,7 @@ void ThreadWatcher::reportStallsUnderWay(const std::stop_token &stop)
             m_passBegan.wait(lock, stop, [this] { return !m_watchdogParked; });
         } else if (busyUntil(now) - *m_passStart >= stallThreshold) {
             m_reportedUnderWay = true;
-            Stall stall = m_stack.verdict(busyUntil(now));
-            stall.underWay = true;
-            m_recorder->stallChanged(stall);
+            report(busyUntil(now), true);
         }
         // Always a real sleep, so that a busy program wakes this thread at most 40 times a second.
         const TimePoint later = Clock::now() + stallThreshold / 2;

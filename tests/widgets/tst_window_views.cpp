@@ -3,6 +3,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTableView>
@@ -165,15 +166,43 @@ private slots:
 
     void aWatchedProgramShowsWhileItIsFrozen()
     {
-        const auto program = desktop().watch({builtProgram("patient"), "hang"});
-        const auto stop = qScopeGuard([&] { program->sendSignal(9); });
+        const auto program = desktop().watching().watch({{builtProgram("patient"), "hang"}});
+        const auto stop = qScopeGuard([&] { program->forward(9); });
         AWAIT_TEXT(status(), QRegularExpression("FROZEN .* QTimer \"autosave\""));
-        program->sendSignal(9);
+        program->forward(9);
         AWAIT_TEXT(textOf("banner"), "ended by a signal");
         const QAbstractItemModel *culprits = find<QAbstractItemView>("culprits").model();
         AWAIT(!culprits
                    ->match(culprits->index(0, 4), Qt::DisplayRole, "autosave", 1, Qt::MatchContains)
                    .isEmpty());
+    }
+
+    void watchRemembersACommandAndRunsItAgain()
+    {
+        find<QAction>("watch").trigger();
+        find<QComboBox>("watchCommand").setEditText("no-such-program");
+        click("startWatching");
+        VERIFY_HAS(textOf("watchMessage"), "Cannot start no-such-program");
+        QVERIFY(QFile::link(builtProgram("patient"), path("my patient")));
+        find<QComboBox>("watchCommand").setEditText(R"("./my patient" timer 3 --token=hunter2)");
+        find<QLineEdit>("watchFolder").setText(path());
+        click("startWatching");
+        AWAIT_TEXT(textOf("banner"), "ended with status 3");
+        QVERIFY(find("compareWatched").isHidden());
+
+        const std::shared_ptr<Recorder> first = desktop().window().shownRun();
+        click("watchAgain");
+        QVERIFY(desktop().window().shownRun() != first);
+        AWAIT_TEXT(textOf("banner"), "ended with status 3");
+        click("compareWatched");
+        QVERIFY(find("closeComparison").isVisible());
+
+        AWAIT(!desktop().window().findChild<QWidget *>("watchDialog"));
+        find<QAction>("watch").trigger();
+        QCOMPARE(find<QComboBox>("watchCommand").currentText(),
+                 R"("./my patient" timer 3 --token=…)");
+        QCOMPARE(find<QLineEdit>("watchFolder").text() + u'/', path());
+        VERIFY_HAS(textOf("watchMessage"), "without its secrets");
     }
 
     void aLessonRunsFromAClickerAndLeavesTheLoopAsItWas()

@@ -184,6 +184,12 @@ void MainWindow::setBanner(const QString &text)
     m_bannerText->setText(text);
 }
 
+void MainWindow::addToBanner(QWidget *control)
+{
+    auto *row = static_cast<QBoxLayout *>(m_banner->layout());
+    row->insertWidget(row->count() - 1, control);
+}
+
 void MainWindow::showNotice(const QString &text)
 {
     m_notice->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2));

@@ -34,6 +34,8 @@ public:
     /// Shows a saved trace or a watched program in place of our own loop, until the user goes back.
     void showOtherTrace(const std::shared_ptr<Recorder> &run, const QString &banner);
     void setBanner(const QString &text);
+    /// Puts a control of the caller's beside the banner's text.
+    void addToBanner(QWidget *control);
     /// Shows two runs over whatever page is open, until the user goes back to it.
     void showComparison(const ComparisonView::Run &before, const ComparisonView::Run &after);
     /// Copies the run as it is now, for the user to compare a later one with.
@@ -60,7 +62,7 @@ signals:
     /// One trace to show, or two to compare.
     void openRequested(const QStringList &paths);
     void saveRequested(const std::shared_ptr<loopscope::Recorder> &run, const QString &path);
-    void watchRequested(const QStringList &command);
+    void watchRequested();
     void otherTraceClosed();
 
 protected:
@@ -86,7 +88,6 @@ private:
     void addLessonMenu(const QList<LessonText> &lessons);
     void addHelpMenu();
     void enlarge(int steps);
-    void askWhatToWatch();
     void showMessage(const QString &title, const QString &text, bool isError);
 
     // In main_window_runs.cpp.

@@ -13,10 +13,8 @@
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QProcess>
 #include <QScreen>
 #include <QShortcut>
 
@@ -36,7 +34,8 @@ void MainWindow::addFileMenu()
         m_traceView->showTab(1);
         askWhereToExport(true);
     });
-    menu->addAction(tr("&Watch a program…"), this, &MainWindow::askWhatToWatch);
+    menu->addAction(tr("&Watch a program…"), this, &MainWindow::watchRequested)
+        ->setObjectName("watch");
     menu->addSeparator();
     m_loopActions << menu->addAction(tr("&Read a text file…"), &m_tasks->inputs(),
                                      &TaskInputs::chooseFile);
@@ -201,21 +200,6 @@ void MainWindow::addHelpMenu()
                         .arg(QApplication::applicationVersion(), qVersion()),
                     false);
     });
-}
-
-void MainWindow::askWhatToWatch()
-{
-    auto *dialog = new QInputDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Watch a program"));
-    dialog->setLabelText(
-        tr("A Qt 6 program and its arguments, with double quotes around any that hold spaces:"));
-    dialog->setOkButtonText(tr("Start and watch"));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &line) {
-        if (const QStringList command = QProcess::splitCommand(line); !command.isEmpty())
-            emit watchRequested(command);
-    });
-    dialog->open();
 }
 
 void MainWindow::showMessage(const QString &title, const QString &text, bool isError)

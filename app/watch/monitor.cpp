@@ -1,0 +1,307 @@
+#include "monitor.h"
+
+#include "app/system/failure.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+#include <poll.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace loopscope {
+
+namespace {
+
+using namespace std::chrono_literals;
+using probe::Note;
+using probe::Obstacle;
+
+// The probe times stalls itself. These only set how soon we show one, and how finely we see stops.
+constexpr int busyIntervalMs = 5;
+constexpr int idleIntervalMs = 20;
+// A process that a wrapper left in the background gets this long to turn out to be a program.
+constexpr Duration waitForFirstProgram = 5s;
+constexpr Duration waitForAnotherProgram = 2s;
+
+Descriptor openProcess(pid_t id)
+{
+    return Descriptor(::syscall(SYS_pidfd_open, id, 0));
+}
+
+void sendSignal(const Descriptor &process, int signal)
+{
+    ::syscall(SYS_pidfd_send_signal, process.number(), signal, nullptr, 0);
+}
+
+bool isTraced(pid_t process)
+{
+    QFile status(QStringLiteral("/proc/%1/status").arg(process));
+    return status.open(QIODevice::ReadOnly) && !status.readAll().contains("TracerPid:\t0\n");
+}
+
+QString reasonFor(Obstacle obstacle)
+{
+    switch (obstacle) {
+    case Obstacle::Static:
+        return Monitor::tr("%1 is statically linked, so it cannot load the probe");
+    case Obstacle::Privileged:
+        return Monitor::tr("%1 is setuid or setgid, so it may not load the probe");
+    case Obstacle::OtherArchitecture:
+        return Monitor::tr("%1 is built for another architecture than the probe");
+    case Obstacle::ClearedEnvironment:
+        return Monitor::tr("%1 was started with a cleared environment, so without the probe");
+    case Obstacle::NoSharedMemory:
+        return Monitor::tr("the probe in %1 could not share its memory with Loopscope");
+    case Obstacle::None:
+        break;
+    }
+    return Monitor::tr("no probe answered from %1");
+}
+
+} // namespace
+
+Monitor::Monitor(std::shared_ptr<Recorder> recorder, const WatchLimits &limits,
+                 std::function<void()> onChange)
+    : m_recorder(std::move(recorder)), m_limits(limits), m_onChange(std::move(onChange))
+{
+    if (!openProcess(::getpid()).isOpen())
+        throw Failure(tr("Cannot follow processes: %1. Watching needs Linux 5.3 or later.")
+                          .arg(qt_error_string()));
+}
+
+void Monitor::follow(pid_t command, const QString &path, TimePoint started)
+{
+    m_command = command;
+    m_started = m_lastNeeded = started;
+    Member &member = memberOf(command);
+    member.name = QFileInfo(path).fileName();
+    member.silentSince = started;
+    member.obstacle = probe::obstacleIn(QFile::encodeName(path).constData());
+    m_witness.emplace();
+    m_thread = std::jthread([this](const std::stop_token &stop) { run(stop); });
+}
+
+Findings Monitor::findings() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_findings;
+}
+
+// It is for the command to pass a signal on, unless the command has gone or cannot catch it.
+void Monitor::forward(int signal)
+{
+    const std::scoped_lock lock(m_mutex);
+    const bool reachedGroup = signal != SIGKILL && m_witness && m_witness->hasReceived(signal);
+    const bool toPrograms = signal == SIGKILL || !m_members.contains(m_command);
+    for (const auto &[id, member] : m_members) {
+        const bool isMeant =
+            id == m_command || (toPrograms && member.reader && member.reader->isProgram());
+        if (isMeant && !(reachedGroup && ::getpgid(id) == ::getpgrp()))
+            sendSignal(member.handle, signal);
+    }
+}
+
+void Monitor::run(const std::stop_token &stop)
+{
+    for (bool goesOn = true; goesOn;) {
+        sleep();
+        const Findings before = findings();
+        goesOn = readRound(stop.stop_requested());
+        if (findings() != before)
+            m_onChange();
+    }
+}
+
+// Only this thread changes the members, so it may read them without the lock.
+void Monitor::sleep()
+{
+    std::vector<pollfd> waits;
+    bool isBusy = false;
+    for (const auto &[id, member] : m_members) {
+        waits.push_back({member.handle.number(), POLLIN, 0});
+        isBusy |= member.reader && member.reader->isProgram() && member.reader->isBusy();
+    }
+    waits.push_back({m_channel.descriptor(), POLLIN, 0});
+    ::poll(waits.data(), waits.size(), isBusy ? busyIntervalMs : idleIntervalMs);
+}
+
+// False once the run is over.
+bool Monitor::readRound(bool isLast)
+{
+    const std::scoped_lock lock(m_mutex);
+    // Ends are looked for first, so that all the notes of a process that has ended are in hand.
+    for (auto &[id, member] : m_members) {
+        pollfd handle{member.handle.number(), POLLIN, 0};
+        member.hasEnded = member.hasEnded || ::poll(&handle, 1, 0) > 0;
+    }
+    const TimePoint now = Clock::now();
+    const bool groupWasStopped = m_witness && m_witness->wasStopped();
+    for (Channel::Message &message : m_channel.receive())
+        take(std::move(message));
+
+    for (auto &[id, member] : m_members) {
+        if (member.reader && groupWasStopped && (member.hasEnded || ::getpgid(id) == ::getpgrp()))
+            member.reader->wasStopped(now);
+        if (member.hasEnded)
+            finishMember(id, member, Clock::now());
+        else if (member.reader)
+            read(member, std::max(now, member.reader->lastSeen()));
+    }
+    std::erase_if(m_members, [](const auto &entry) { return entry.second.hasEnded; });
+    if (!isLast && isWorthWaiting(now))
+        return true;
+
+    for (auto &[id, member] : m_members) {
+        if (!isLast)
+            m_findings.leftRunning << member.name;
+        finishMember(id, member, Clock::now());
+    }
+    if (m_channel.hasMissed())
+        addGap(m_started, now, tr("a process could not reach Loopscope, and ran unwatched"));
+    m_findings.isOver = true;
+    return false;
+}
+
+bool Monitor::isWorthWaiting(TimePoint now)
+{
+    if (std::ranges::any_of(m_members, [this](const auto &entry) {
+            return entry.first == m_command ||
+                   (entry.second.reader && entry.second.reader->isProgram());
+        }))
+        m_lastNeeded = now;
+    return (!m_members.empty() || m_channel.expectsMore()) &&
+           now - m_lastNeeded <
+               (m_findings.watched.isEmpty() ? waitForFirstProgram : waitForAnotherProgram);
+}
+
+Monitor::Member &Monitor::memberOf(pid_t id)
+{
+    const auto [entry, isNew] = m_members.try_emplace(id);
+    Member &member = entry->second;
+    if (isNew) {
+        member.handle = openProcess(id);
+        member.hasEnded = !member.handle.isOpen();
+    }
+    return member;
+}
+
+void Monitor::take(Channel::Message message)
+{
+    if (!message.note) {
+        addGap(Clock::now(), Clock::now(), tr("a process sent a note that makes no sense"));
+        return;
+    }
+    const Note note = *message.note;
+    const TimePoint time = std::clamp(note.time, m_started, Clock::now());
+    const QString name = QString::fromUtf8(note.name.view());
+    Member &member = memberOf(note.kind == Note::Kind::Child ? note.child : message.sender);
+    switch (note.kind) {
+    case Note::Kind::Hello:
+        greet(message.sender, name, time, message);
+        return;
+    case Note::Kind::Child: // which may have spoken for itself already
+        if (member.name.isEmpty())
+            member.name = name;
+        if (note.obstacle == Obstacle::None)
+            return;
+        break;
+    case Note::Kind::Executing:
+        endSilence(member, time);
+        member.name = name;
+        break;
+    case Note::Kind::ExecFailed:
+        member.silentSince.reset();
+        member.obstacle = Obstacle::None;
+        return;
+    }
+    member.silentSince = time;
+    member.obstacle = note.obstacle;
+}
+
+void Monitor::greet(pid_t id, const QString &name, TimePoint time, Channel::Message &message)
+{
+    Member &member = memberOf(id);
+    finishReader(member, time);
+    // Start-up includes loading the libraries, which comes before the probe can speak. But a
+    // debugger holds the process there for seconds, to read their symbols.
+    TimePoint start = time;
+    if (member.obstacle == Obstacle::None) {
+        const TimePoint executed = std::exchange(member.silentSince, std::nullopt).value_or(time);
+        start = isTraced(id) ? time : std::min(time, executed);
+    }
+    endSilence(member, time);
+
+    member.name = name;
+    if (message.state) {
+        member.reader = std::make_unique<ProcessReader>(
+            *m_recorder, m_limits.threshold,
+            ProcessReader::Identity{++m_readersMade, id, name, start}, std::move(message.state));
+    } else {
+        member.silentSince = start;
+        member.obstacle = Obstacle::NoSharedMemory;
+    }
+}
+
+void Monitor::read(Member &member, TimePoint now)
+{
+    member.reader->read(now);
+    noteProgress(member);
+    const std::optional<Stall> &stall = member.reader->underWay();
+    if (!stall || member.wasKilled)
+        return;
+    const std::optional<Duration> limit =
+        stall->isStartup ? m_limits.killStarting : m_limits.killStalled;
+    if (!limit || stall->duration() < *limit)
+        return;
+    member.wasKilled = true;
+    sendSignal(member.handle, SIGKILL);
+    if (!m_findings.killed)
+        m_findings.killed = {member.name, *limit, stall->isStartup};
+}
+
+void Monitor::noteProgress(const Member &member)
+{
+    if (member.reader->isProgram() && m_findings.starting.isEmpty())
+        m_findings.starting = member.reader->name();
+    if (member.reader->hasLoopRun() && !m_findings.watched.contains(member.reader->name()))
+        m_findings.watched << member.reader->name();
+}
+
+void Monitor::finishReader(Member &member, TimePoint now)
+{
+    if (!member.reader)
+        return;
+    member.reader->finish(now);
+    noteProgress(member);
+    member.reader.reset();
+}
+
+void Monitor::finishMember(pid_t id, Member &member, TimePoint now)
+{
+    if (member.reader && member.hasEnded && member.reader->isProgram() && !member.wasKilled &&
+        member.reader->ending() == probe::Ending::None && id != m_command)
+        m_findings.crashed << member.name;
+    finishReader(member, now);
+    endSilence(member, now);
+}
+
+// With nothing known against it, a brief silence is a process that was ended as it was loading.
+void Monitor::endSilence(Member &member, TimePoint now)
+{
+    const std::optional<TimePoint> start = std::exchange(member.silentSince, std::nullopt);
+    const Obstacle obstacle = std::exchange(member.obstacle, Obstacle::None);
+    if (start && (obstacle != Obstacle::None || now - *start >= stallThreshold))
+        addGap(*start, std::max(*start, now), reasonFor(obstacle).arg(member.name));
+}
+
+void Monitor::addGap(TimePoint start, TimePoint end, const QString &reason)
+{
+    m_recorder->gapEnded({start, end, reason.toStdString()});
+    if (m_findings.unwatched.isEmpty())
+        m_findings.unwatched = reason;
+}
+
+} // namespace loopscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QStringList>
+
+namespace loopscope {
+
+/// A command to start and watch.
+struct WatchRequest {
+    QStringList command{};
+    QString folder{}; ///< To run it in. Empty is our own.
+    /// Set in one that was remembered without its secrets, and so cannot run as it stands.
+    bool lacksSecrets = false;
+
+    bool operator==(const WatchRequest &) const = default;
+};
+
+} // namespace loopscope
