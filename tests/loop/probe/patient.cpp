@@ -1,23 +1,19 @@
-// A Qt program that knows nothing of Loopscope and misbehaves to order. It prints how long each
-// misdeed really took.
+// The cases that concern the whole life of the program.
+
+#include "patient.h"
 
 #include <QApplication>
-#include <QDialog>
 #include <QElapsedTimer>
-#include <QLineEdit>
-#include <QMainWindow>
 #include <QProcess>
-#include <QPushButton>
-#include <QTest>
 #include <QThread>
 #include <QTimer>
 
-#include <csignal>
-#include <cstdio>
-#include <functional>
-#include <map>
+#include <sys/wait.h>
+#include <unistd.h>
 
-namespace {
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
 
 void say(const QString &text)
 {
@@ -30,117 +26,133 @@ void timed(const std::function<void()> &misdeed)
     QElapsedTimer clock;
     clock.start();
     misdeed();
-    say("took " + QString::number(static_cast<double>(clock.nsecsElapsed()) / 1e6));
+    say("took " + QString::number(static_cast<double>(clock.nsecsElapsed()) / 1e6, 'f', 3));
 }
 
 void block()
 {
-    timed([] { QThread::msleep(300); });
+    timed([] { QThread::msleep(freezeMs); });
 }
 
-void showDialog(QWidget &window, const std::function<void()> &meanwhile)
+Window::Window()
 {
-    QDialog dialog(&window);
-    QTimer inner(&dialog);
-    inner.setObjectName("inner");
-    inner.setSingleShot(true);
-    inner.callOnTimeout([&] {
-        meanwhile();
-        QTimer::singleShot(700, &dialog, &QDialog::accept);
-    });
-    inner.start(300);
-    dialog.exec();
+    main.setObjectName("MainWindow");
+    button->setObjectName("export");
+    QObject::connect(button, &QPushButton::clicked, block);
+    main.show();
 }
 
-class Ant : public QObject {
-public:
-    static constexpr int count = 600;
+namespace {
 
-    explicit Ant(QObject *parent) : QObject(parent) { setObjectName("ant"); }
+/// Runs the loop until a little after `handler` has run, in the timer "autosave".
+int runWith(QObject &parent, const std::function<void()> &handler, int status = 0)
+{
+    QTimer autosave(&parent);
+    autosave.setObjectName("autosave");
+    autosave.setSingleShot(true);
+    autosave.callOnTimeout([&] {
+        handler();
+        QTimer::singleShot(30, [status] { QCoreApplication::exit(status); });
+    });
+    autosave.start(30);
+    return QCoreApplication::exec();
+}
 
-protected:
-    void customEvent(QEvent * /*event*/) override
-    {
-        if (m_seen++ == 0)
-            m_clock.start();
-        QThread::usleep(500);
-        if (m_seen == count)
-            say("took " + QString::number(static_cast<double>(m_clock.nsecsElapsed()) / 1e6));
+int runService(int argc, char **argv)
+{
+    QCoreApplication application(argc, argv);
+    return runWith(application, block);
+}
+
+void forkAndWait()
+{
+    const pid_t child = ::fork();
+    if (child == 0) {
+        QThread::msleep(calmMs);
+        std::exit(0);
     }
+    QEventLoop loop;
+    QTimer poll;
+    poll.callOnTimeout([&] {
+        if (int status = 0; ::waitpid(child, &status, WNOHANG) == child) {
+            say("the child ended with " + QString::number(status));
+            loop.quit();
+        }
+    });
+    poll.start(10);
+    loop.exec();
+}
 
-private:
-    int m_seen = 0;
-    QElapsedTimer m_clock;
-};
+void beforeLoop(const QString &name)
+{
+    if (name == u"slow-start")
+        block();
+    else if (name == u"hang-at-start")
+        QThread::sleep(100);
+    else if (name == u"first-event")
+        QTimer::singleShot(0, qApp, block);
+    else if (name == u"about-to-quit")
+        QObject::connect(qApp, &QCoreApplication::aboutToQuit, block);
+    else if (name == u"at-exit")
+        std::atexit(block);
+    else if (name == u"early-child")
+        QProcess::execute(QCoreApplication::applicationFilePath(), {"timer"});
+}
+
+void afterLoop(const QString &name, Window &window)
+{
+    if (name == u"join")
+        timed([] { std::thread([] { QThread::msleep(freezeMs); }).join(); });
+    else if (name == u"second-exec")
+        runWith(window.main, block);
+    else if (name == u"deadlock")
+        QThread::sleep(100);
+}
+
+int runWindow(int argc, char **argv)
+{
+    const QString name = argv[1];
+    const int status = QString(argc > 2 ? argv[2] : "").toInt();
+    const QApplication application(argc, argv);
+    Window window;
+    if (name == u"no-loop")
+        return 0;
+    beforeLoop(name);
+    const int result = runWith(
+        window.main,
+        [&] {
+            if (name == u"re-exec")
+                ::execl(argv[0], argv[0], "timer", nullptr);
+            else if (name == u"fork")
+                forkAndWait();
+            else
+                misbehave(name, window);
+        },
+        status);
+    afterLoop(name, window);
+    say("ended");
+    return result;
+}
 
 } // namespace
 
 int main(int argc, char **argv)
 {
-    const QApplication application(argc, argv);
-    QMainWindow window;
-    window.setObjectName("MainWindow");
-    auto *field = new QLineEdit(&window);
-    auto *button = new QPushButton(&window);
-    button->setObjectName("export");
-    QObject::connect(button, &QPushButton::clicked, block);
-    QObject::connect(field, &QLineEdit::textEdited, [] { QThread::msleep(60); });
-    window.show();
-
-    const std::map<QString, std::function<void()>> misdeeds{
-        {"idle", [] {}},
-        {"timer", block},
-        {"button",
-         [&] {
-             QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {},
-                               button->geometry().center());
-         }},
-        {"nested",
-         [&] {
-             timed([&] {
-                 for (int count = 0; count < 5; ++count)
-                     window.repaint();
-                 QThread::msleep(300);
-             });
-         }},
-        {"flood",
-         [&] {
-             QTimer::singleShot(50, [ant = new Ant(&window)] {
-                 for (int count = 0; count < Ant::count; ++count)
-                     QCoreApplication::postEvent(ant, new QEvent(QEvent::User));
-             });
-         }},
-        {"modal", [&] { showDialog(window, [] {}); }},
-        {"in-modal", [&] { showDialog(window, block); }},
-        {"typing",
-         [&] {
-             field->setFocus();
-             for (const char key : {'z', 'y', 'x'})
-                 QTest::keyClick(window.windowHandle(), key);
-         }},
-        {"hang",
-         [] {
-             block();
-             QThread::sleep(100);
-         }},
-        {"crash",
-         [] {
-             block();
-             std::raise(SIGKILL);
-         }},
-        {"child", [] { QProcess::execute("env", {}); }},
-    };
-
-    QTimer autosave(&window);
-    autosave.setObjectName("autosave");
-    autosave.setSingleShot(true);
-    autosave.callOnTimeout([&] {
-        misdeeds.at(QApplication::arguments().at(1))();
-        QTimer::singleShot(600, [] {
-            say("ended");
-            QApplication::exit(QApplication::arguments().value(2).toInt());
-        });
-    });
-    autosave.start(300);
-    return QApplication::exec();
+    const QString name = argc > 1 ? argv[1] : "";
+    if (name == u"service")
+        return runService(argc, argv);
+    if (name == u"daemon")
+        return ::daemon(1, 1) == 0 ? runService(argc, argv) : 1;
+    if (name == u"other-thread") {
+        std::thread([&] { runService(argc, argv); }).join();
+        return 0;
+    }
+    if (name == u"second-application") {
+        {
+            QCoreApplication first(argc, argv);
+            runWith(first, [] {});
+        }
+        argv[1] = const_cast<char *>("timer");
+    }
+    return argc > 1 ? runWindow(argc, argv) : 2;
 }

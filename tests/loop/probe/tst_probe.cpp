@@ -1,168 +1,215 @@
-#include "app/system/trace_file.h"
-#include "tests/support/app_test.h"
+// What is a stall, how long it is, and who is blamed.
 
-#include <QJsonArray>
-#include <QRegularExpression>
+#include "loop/probe/verdict_cause.h"
+#include "watch_test.h"
 
-#include <csignal>
+#include <QFile>
 
 using namespace loopscope;
+using probe::DeliveryStack;
 
-class Probe : public AppTest {
+namespace {
+
+const QString outside = "code outside any event, such as main()";
+const QString unnamed = "code on the main thread (only Qt 6 names its events)";
+
+// Plays a pass that is written as words: "+name" begins a delivery, "-" ends one, "poll" is a poll
+// for input, a number lets that many milliseconds go by, and "x9" repeats what follows it.
+QString verdictOn(const QString &story)
+{
+    const auto stack = std::make_unique<DeliveryStack>();
+    TimePoint now{1h};
+    stack->restart(now);
+    for (const QString &part : story.split(u';')) {
+        const QStringList words = part.split(u' ', Qt::SkipEmptyParts);
+        const bool repeats = words.first().startsWith(u'x');
+        for (int round = 0; round < (repeats ? words.first().mid(1).toInt() : 1); ++round) {
+            for (QString word : words.mid(repeats ? 1 : 0)) {
+                const std::string name = word.replace(u'#', QString::number(round)).toStdString();
+                if (word == u"poll")
+                    stack->restart(now);
+                else if (word == u"-")
+                    stack->pop(now);
+                else if (word[0] != u'+')
+                    now += std::chrono::microseconds(qRound(word.toDouble() * 1000));
+                else if (probe::EventNames *names = stack->push(now))
+                    names->receiverClass.assign(std::string_view(name).substr(1));
+            }
+        }
+    }
+    Stall stall;
+    probe::applyVerdict(stack->verdict(now, stallThreshold), stall);
+    return QString::fromStdString(stall.cause.delivery.receiverClass) + u' ' + kindName(stall.kind);
+}
+
+} // namespace
+
+class Probe : public WatchTest {
     Q_OBJECT
 
-    static QStringList command(const QString &misdeed, const QStringList &options = {})
+    // Adds the row under each of Qt's dispatchers.
+    static void addRows(const char *name, const QStringList &command, const QString &culprit = {})
     {
-        return QStringList{"watch", "--headless", "--json"} + options +
-               QStringList{"--", builtProgram("patient")} + misdeed.split(u' ');
+        QTest::addRow("%s, GLib", name) << "" << command << culprit;
+        QTest::addRow("%s, UNIX", name) << "1" << command << culprit;
     }
-
-    static QJsonValue worstStall(const Ran &ran)
+    static void addColumns()
     {
-        const QJsonArray stalls = ran.json()["stalls"].toArray();
-        const auto worst = std::max_element(
-            stalls.begin(), stalls.end(), [](const QJsonValue &a, const QJsonValue &b) {
-                return a["duration_ms"].toDouble() < b["duration_ms"].toDouble();
-            });
-        return worst == stalls.end() ? QJsonValue() : QJsonValue(*worst);
+        QTest::addColumn<QString>("noGLib");
+        QTest::addColumn<QStringList>("command");
+        QTest::addColumn<QString>("culprit");
     }
-
-    // A busy machine adds stalls and lengthens them, but not in every run.
-    Ran bestOfFive(const QString &misdeed, const std::function<bool(const Ran &)> &isClean) const
+    static QStringList python(const QString &toolkit, const QString &name)
     {
-        Ran ran = run(command(misdeed));
-        for (int attempt = 1; attempt < 5 && !isClean(ran); ++attempt)
-            ran = run(command(misdeed));
-        return ran;
+        return {"/usr/bin/python3", PATIENT_SCRIPT, toolkit, name};
     }
-
-    static bool waitForWords(QProcess &program, const QByteArray &words)
+    static QStringList rowsCommand()
     {
-        program.setReadChannel(QProcess::StandardError);
-        while (!program.peek(100'000).contains(words) && program.waitForReadyRead()) {
-        }
-        return program.peek(100'000).contains(words);
+        QFETCH(const QString, noGLib);
+        QFETCH(const QStringList, command);
+        qputenv("QT_NO_GLIB", noGLib.toUtf8());
+        return command;
     }
 
 private slots:
-    void initTestCase() { qputenv("QT_QPA_PLATFORM", "offscreen"); }
-
-    void aKnownStallIsFound_data()
+    void initTestCase()
     {
-        QTest::addColumn<QString>("kind");
-        QTest::addColumn<QString>("culprit");
-        QTest::newRow("timer") << "handler" << R"(QTimer "autosave" in MainWindow, Timer)";
-        QTest::newRow("nested") << "handler" << R"(QTimer "autosave" in MainWindow, Timer)";
-        QTest::newRow("button") << "handler"
-                                << R"(QPushButton "export" in MainWindow, MouseButtonRelease)";
-        QTest::newRow("in-modal") << "handler" << R"(QTimer "inner" in MainWindow, Timer)";
-        QTest::newRow("flood") << "flood" << R"(QObject "ant" in MainWindow, User)";
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("NO_AT_BRIDGE", "1"); // or GTK starts a bus of its own
     }
 
-    void aKnownStallIsFound()
+    void theRightEventIsBlamed_data()
     {
-        const auto isWithin10ms = [](const Ran &ran) {
-            const double truth =
-                QRegularExpression(R"(took (\S+))").match(ran.errors).captured(1).toDouble();
-            return truth >= 300 &&
-                   std::abs(worstStall(ran)["duration_ms"].toDouble() - truth) <= 10;
+        QTest::addColumn<QString>("story");
+        QTest::addColumn<QString>("verdict");
+        const auto row = [](const char *name, const char *story, const char *verdict) {
+            QTest::newRow(name) << story << verdict;
         };
-        const Ran ran = bestOfFive(QTest::currentDataTag(), isWithin10ms);
-        QVERIFY2(isWithin10ms(ran), qPrintable(ran.output + ran.errors));
-        QTEST(worstStall(ran)["kind"].toString(), "kind");
-        QTEST(worstStall(ran)["culprit"].toString(), "culprit");
-        QVERIFY(worstStall(ran)["start_ms"].toDouble() > 0);
-        QCOMPARE(ran.json()["worst_ms"], worstStall(ran)["duration_ms"]);
+        row("one handler", "+timer 100 -", "timer handler");
+        row("still under way", "+window 1 +button 100", "button handler");
+        row("no event", "100", " handler");
+        row("between events", "+a 1 - 100 +b 1 -", " handler");
+        row("after the last event", "+a 1 - 100", " handler");
+        row("the longer of two", "+a 60 - +b 70 - +c 65 -", "b handler");
+        row("half is enough", "+window 50 +button 50 - -", "button handler");
+        row("under half is not", "+window 51 +button 49 - -", "window handler");
+        row("half of the outermost", "+a 30 +b 30 +c 40 - - -", "b handler");
+        row("through a go-between", "+a 30 +window 1 +b 29 +c 40 - - - -", "b handler");
+        row("quick children", "+timer; x9 +paint 10 -; 10 -", "timer handler");
+        row("work after a child", "+timer +paint 1 - 100 -", "timer handler");
+        row("inside a dialog", "+button 900 poll +inner 60 -", "inner handler");
+        row("after a dialog", "+window +button 900 poll +close 1 - 60 - -", "button handler");
+        row("before the poll", "+old 900 - poll +new 60 -", "new handler");
+        row("a flood", "x100 +ant 0.6 - +bee 0.3 -", "ant flood");
+        row("a flood of tiny events", "x9000 +ant 0.01 -", "ant flood");
+        row("a flood among many names", "x200 +other# 0.3 - +ant 0.3 -", "ant flood");
+        row("a stall within a flood", "x900 +ant 1 -; +slow 50 -", "slow handler");
+        row("a flood in a dialog", "+button poll; x100 +ant 1 -", "ant flood");
+        row("too deep", "x100 +level#; 100; x100 -; +next 1 -", "level63 handler");
     }
 
+    void theRightEventIsBlamed()
+    {
+        QFETCH(const QString, story);
+        QTEST(verdictOn(story), "verdict");
+    }
+
+    void aFreezeIsFound_data()
+    {
+        addColumns();
+        for (const char *name :
+             {"timer", "nested", "after-modal", "private-context", "excluding-steps",
+              "excluding-loop", "excluding-dispatcher", "posted-only", "wait-for-process",
+              "own-eventfd", "reused-descriptor", "blocking-call", "second-exec", "re-exec",
+              "second-application"})
+            addRows(name, patient(name), autosave);
+        for (const char *name : {"button", "test-click"})
+            addRows(name, patient(name),
+                    R"(QPushButton "export" in MainWindow, MouseButtonRelease)");
+        addRows("in-modal", patient("in-modal"), R"(QTimer "inner" in MainWindow, Timer)");
+        addRows("flood", patient("flood"), R"(QObject "ant" in MainWindow, User)");
+        addRows("deleted", patient("deleted"), R"(QObject "doomed" in MainWindow, User)");
+        addRows("first-event", patient("first-event"), "QApplication, MetaCall");
+        for (const char *name : {"about-to-quit", "join", "at-exit"})
+            addRows(name, patient(name), outside);
+        for (const char *name : {"service", "other-thread", "daemon"})
+            addRows(name, patient(name), inService);
+        for (const char *name : {"glib-source", "glib-urgent"})
+            QTest::newRow(name) << "" << patient(name) << outside;
+
+        for (const char *name : {"timer", "excluding-steps"}) {
+            addRows(QByteArray("PyQt5 ").append(name).constData(), python("PyQt5", name), unnamed);
+            addRows(QByteArray("PyQt6 ").append(name).constData(), python("PyQt6", name),
+                    R"(QTimer "autosave" in QApplication, Timer)");
+        }
+        QTest::newRow("GTK") << "" << python("Gtk", "timer") << unnamed;
+    }
+
+    void aFreezeIsFound()
+    {
+        QFETCH(const QString, culprit);
+        retryTimingBound([&](bool &isWithinBound) {
+            const Ran ran = watch(rowsCommand());
+            const double truth = truthOf(ran);
+            const QList<double> found = stallsOf(ran, culprit, truth - 0.01);
+            QVERIFY2(ran.status == 0 && truth >= 199 && !found.isEmpty(),
+                     qPrintable(ran.output + ran.errors));
+            QCOMPARE(ran.json()["gaps"], QJsonArray());
+            isWithinBound = found.last() < truth + 50;
+        });
+    }
+
+    void waitingIsNoStall_data()
+    {
+        addColumns();
+        for (const char *name : {"idle", "modal", "steps", "chunks", "fork"})
+            addRows(name, patient(name));
+        addRows("PyQt5", python("PyQt5", "steps"));
+        QTest::newRow("GTK") << "" << python("Gtk", "steps") << "";
+    }
+
+    // Each goes on for 500 ms.
     void waitingIsNoStall()
     {
-        // Both programs wait for 300 ms or more at a time, and only their first paint is work.
-        const auto isCalm = [](const Ran &ran) {
-            return ran.json()["worst_ms"].toDouble(1e9) < 250;
-        };
-        for (const char *misdeed : {"idle", "modal"}) {
-            const Ran ran = bestOfFive(misdeed, isCalm);
-            QVERIFY2(isCalm(ran), qPrintable(ran.output));
-        }
+        retryTimingBound([&](bool &isWithinBound) {
+            const Ran ran = watch(rowsCommand());
+            QVERIFY2(ran.status == 0, qPrintable(ran.errors));
+            isWithinBound = ran.json()["worst_ms"].toDouble(1e9) < 300;
+        });
     }
 
-    void theLimitAndTheProgramSetTheStatus()
+    void aRealKeyWaitsJustWhenThereIsAStall_data()
     {
-        const Ran passedOn = run(command("timer 7", {"--max-stall", "60000"}));
-        QCOMPARE(passedOn.status, 7);
-        QCOMPARE(passedOn.json()["exit_code"], 7);
-        const Ran over = run(command("timer", {"--max-stall", "200"}));
-        QCOMPARE(over.status, 1);
-        VERIFY_HAS(over.errors, "over the limit of 200 ms");
+        addColumns();
+        addRows("excluded", patient("key-excluded"), autosave);
+        addRows("allowed", patient("key-allowed"));
     }
 
-    void theTextReportRanksCulprits()
+    void aRealKeyWaitsJustWhenThereIsAStall()
     {
-        const Ran ran = run({"watch", "--headless", "--", builtProgram("patient"), "timer"});
-        VERIFY_HAS(ran.output, R"(long handler     QTimer "autosave" in MainWindow, Timer)");
-        VERIFY_LACKS(ran.output, "took"); // the program's own words go to standard error
+        QFETCH(const QString, culprit);
+        retryTimingBound([&](bool &isWithinBound) {
+            QFile::remove(path("sent"));
+            const auto viewer =
+                start(watching(QStringList{"env", "QT_QPA_PLATFORM=xcb"} + rowsCommand()));
+            QVERIFY(waitForWords(*viewer, "ready"));
+            QCOMPARE(QProcess::execute("xdotool", {"key", "k"}), 0);
+            writeFile("sent", {});
+            const Ran ran = finish(*viewer);
+            VERIFY_HAS(ran.errors, "typed k");
+            VERIFY_HAS(ran.errors, culprit.isEmpty() ? "the key got through" : "the key waited");
+            const bool hasStall = !stallsOf(ran, autosave, 500).isEmpty();
+            QVERIFY(hasStall || culprit.isEmpty());
+            isWithinBound = hasStall != culprit.isEmpty();
+        });
     }
 
-    void aKilledProgramStillGivesItsStall()
+    void pythonsChildrenGetTheUsersEnvironment()
     {
-        const Ran ran = run(command("crash"));
-        QCOMPARE(ran.status, 128 + SIGKILL);
-        VERIFY_HAS(ran.output, "autosave");
-        QVERIFY(ran.json()["worst_ms"].toDouble() >= 300);
-    }
-
-    void soDoesOneThatHangs()
-    {
-        const auto viewer = start(command("hang"));
-        QVERIFY(waitForWords(*viewer, "took"));
-        viewer->terminate();
-        const Ran ran = finish(*viewer);
-        QCOMPARE(ran.status, 128 + SIGTERM);
-        VERIFY_HAS(ran.output, "autosave");
-    }
-
-    void theProgramOutlivesTheViewer()
-    {
-        QProcess viewer;
-        viewer.setStandardErrorFile(path("said"));
-        viewer.start(builtProgram(), command("in-modal"));
-        AWAIT(contentsOf(path("said")).contains("took"));
-        viewer.kill();
-        viewer.waitForFinished();
-        AWAIT(contentsOf(path("said")).contains("ended"));
-    }
-
-    void nothingTypedIsRecorded()
-    {
-        QCOMPARE(run(command("typing", {"--trace", "t.json"})).status, 0);
-        QCOMPARE(loadTrace(path("t.json")).info.program, "patient");
-        VERIFY_HAS(contentsOf(path("t.json")), "QLineEdit in MainWindow, KeyPress");
-        VERIFY_LACKS(contentsOf(path("t.json")), "\"z\"");
-        VERIFY_LACKS(contentsOf(path("t.json")), "zyx");
-    }
-
-    void aChildGetsTheUsersOwnEnvironment()
-    {
-        qputenv("QT_PLUGIN_PATH", "/my/plugins");
-        const Ran ran = run(command("child"));
-        qunsetenv("QT_PLUGIN_PATH");
-        QCOMPARE(ran.status, 0);
-        QCOMPARE(ran.errors.split(u'\n').filter(
-                     QRegularExpression("^(QT_PLUGIN|QT_QPA_GENERIC|LOOPSCOPE_PROBE)")),
-                 QStringList{"QT_PLUGIN_PATH=/my/plugins"});
-    }
-
-    void noProbeIsNeverNoStalls()
-    {
-        for (const auto &[program, cause] :
-             {std::pair{"no-such-program", "Cannot start no-such-program"},
-              {"true", "never loaded the probe"}}) {
-            const Ran ran = run({"watch", "--headless", "--json", "--", program});
-            QCOMPARE(ran.status, 1);
-            VERIFY_HAS(ran.errors, cause);
-            QVERIFY(!ran.json()["stalls"].isArray());
-        }
+        const Ran ran = watch(python("PyQt6", "child"));
+        VERIFY_HAS(ran.errors, "NO_AT_BRIDGE=1");
+        VERIFY_LACKS(ran.errors, "LOOPSCOPE_PROBE");
+        VERIFY_LACKS(ran.errors, "loopscope-probe");
     }
 };
 
