@@ -2,6 +2,7 @@
 
 #include "loop/trace/script_analysis.h"
 #include "script_wording.h"
+#include "stack_wording.h"
 
 #include <QDateTime>
 #include <QLocale>
@@ -219,6 +220,8 @@ QString Wording::blame(const History &history, const Blame &blame)
     case Blame::Kind::InQueue:
         return tr("%1 waited %2 for its turn; no single job was to blame.").arg(victim, time);
     case Blame::Kind::Stalled:
+        if (blame.stall && blame.stall->profile)
+            return StackWording::sentence(history, *blame.stall);
         return blame.stall ? explainStall(*blame.stall) : QString();
     }
     return {};
