@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/models/stack_scene.h"
+
+#include <QWidget>
+
+class QListWidget;
+
+namespace loopscope {
+
+/// Where a stall's time went: the split, the wait, the threads behind it, and what is missing.
+class TimePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    TimePanel();
+
+    void showScene(const StackScene &scene);
+    void clearChoice();
+
+signals:
+    /// The user has chosen a frame of another thread.
+    void frameChosen(const loopscope::Frame &frame);
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    class SplitBar;
+
+    void fillList();
+
+    std::vector<StackScene::Row> m_rows;
+    SplitBar *m_split;
+    QListWidget *m_list;
+};
+
+} // namespace loopscope
