@@ -7,9 +7,11 @@
 #include "queue_view.h"
 #include "replay_bar.h"
 #include "timeline_view.h"
+#include "widgets/stacks/stack_view.h"
 #include "widgets/style/controls.h"
 #include "widgets/tasks/result_pane.h"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -26,39 +28,80 @@ enum Tab : std::uint8_t { LogTab, QueuesTab, CulpritsTab };
 // Finding blame reads the whole history, and nobody reads a sentence faster than this.
 constexpr Duration analysisInterval = std::chrono::milliseconds(200);
 
+// The first stacks of a freeze are shown as soon as they come.
+bool hasJustFrozen(const Moment &moment)
+{
+    const std::optional<Stall> stall = moment.stall();
+    return stall && !moment.isReplay() && stall->duration() < 2 * analysisInterval;
+}
+
+// The log has a row for the pass that stalled, where the timeline has a bar for the stall.
+bool areOne(const Pass &pass, const Stall &stall)
+{
+    const Duration shared = std::min(pass.end, stall.end) - std::max(pass.start, stall.start);
+    return shared > std::max(pass.end - pass.start, stall.end - stall.start) / 2;
+}
+
+Subject stallOfRow(const History &history, Subject row)
+{
+    if (const Pass *pass = history.findPass(row)) {
+        for (const Stall &stall : history.stalls) {
+            if (areOne(*pass, stall))
+                return stall;
+        }
+    }
+    return row;
+}
+
+Subject rowOfStall(const History &history, Subject bar)
+{
+    if (const Stall *stall = history.findStall(bar)) {
+        for (const Pass &pass : history.passes) {
+            if (areOne(pass, *stall))
+                return pass;
+        }
+    }
+    return bar;
+}
+
 } // namespace
 
 TraceView::TraceView()
     : m_cursor(new TimeCursor(this)), m_timeline(new TimelineView(*m_cursor)),
       m_blame(new BlameBar), m_tabs(named(new QTabBar, "tabs", tr("Views of the trace"))),
       m_log(new LogView), m_queues(new QueueView(*m_cursor)), m_culprits(new CulpritView),
-      m_results(new ResultPane)
+      m_results(new ResultPane), m_lower(new QSplitter)
 {
     named(m_timeline, "livePanel", tr("Blocking panel and timeline"));
-    auto *lower = new QSplitter;
-    lower->setChildrenCollapsible(false);
-    lower->setHandleWidth(8);
-    lower->addWidget(makeCard(makeTabs()));
-    lower->addWidget(makeCard(m_results));
-    lower->setSizes({7500, 2500});
+    auto *left = new QWidget;
+    auto *column = new QVBoxLayout(left);
+    column->setContentsMargins({});
+    column->setSpacing(8);
+    column->addWidget(makeCard(makeTabs()), 2);
+    m_lower->setChildrenCollapsible(false);
+    m_lower->setHandleWidth(8);
+    m_lower->addWidget(left);
+    m_lower->addWidget(makeCard(m_results));
+    m_lower->setSizes({7500, 2500});
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->addWidget(makeTimelineCard(m_timeline), 11);
     layout->addWidget(m_blame);
-    layout->addWidget(lower, 9);
+    layout->addWidget(m_lower, 9);
 
     connect(m_cursor, &TimeCursor::moved, this, [this] { showMoment(true); });
     connect(m_log, &LogView::clearRequested, this, &TraceView::clear);
-    connect(m_log, &LogView::selected, this, &TraceView::select);
+    connect(m_log, &LogView::selected, this,
+            [this](Subject subject) { select(stallOfRow(*run()->snapshot(), subject)); });
     connect(m_timeline, &TimelineView::clicked, this, [this](Subject subject) {
-        m_log->select(subject);
+        m_log->select(rowOfStall(*run()->snapshot(), subject));
         select(subject);
     });
     connect(m_culprits, &CulpritView::culpritChosen, this, [this](const Culprit &culprit) {
         m_log->select({});
-        select(culprit.worstStall);
+        select(culprit.worstStall, culprit.name);
     });
 }
 
@@ -95,6 +138,8 @@ void TraceView::setRun(const std::shared_ptr<Recorder> &run, bool ownLoop)
 {
     m_ownLoop = ownLoop;
     m_selected = {};
+    m_selectedCulprit.clear();
+    dropStacks();
     m_log->reset(ownLoop);
     m_results->reset(ownLoop);
     m_blame->setControlsShown(ownLoop);
@@ -116,9 +161,21 @@ void TraceView::placeResults()
         (m_tabs->currentIndex() == LogTab || width() >= 60 * fontMetrics().height()));
 }
 
-void TraceView::resizeEvent(QResizeEvent * /*event*/)
+// Beside stacks, the timeline's one lane gets little more than it needs.
+void TraceView::fitTimeline()
 {
-    placeResults();
+    QWidget *card = m_timeline->parentWidget();
+    card->setMaximumHeight(m_stacks ? std::max(card->minimumSizeHint().height(), height() / 4)
+                                    : QWIDGETSIZE_MAX);
+}
+
+bool TraceView::event(QEvent *event)
+{
+    if (event->type() == QEvent::Resize)
+        placeResults();
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)
+        fitTimeline();
+    return QWidget::event(event);
 }
 
 void TraceView::hideEvent(QHideEvent * /*event*/)
@@ -135,8 +192,10 @@ void TraceView::refresh()
 void TraceView::showMoment(bool withAnalysis)
 {
     const Moment moment = m_cursor->moment();
-    const bool outdated = moment.snapshot().revision != m_analysedRevision || moment.stall();
-    if (withAnalysis || (outdated && Clock::now() - m_analysedAt >= analysisInterval))
+    const bool outdated =
+        moment.snapshot().revision != m_analysedRevision || moment.stall() || moment.startup();
+    if (withAnalysis || (outdated && Clock::now() - m_analysedAt >= analysisInterval) ||
+        hasJustFrozen(moment))
         showAnalysis(moment);
     m_results->refresh(moment, m_selected);
     m_log->showMoment(moment);
@@ -146,23 +205,60 @@ void TraceView::showAnalysis(const Moment &moment)
 {
     m_analysedAt = Clock::now();
     m_analysedRevision = moment.snapshot().revision;
-    const Blame blame = findBlame(moment, m_selected);
-    QString sentence = Wording::blame(moment.history(), blame);
-    if (sentence.isEmpty() && moment.isReplay())
-        sentence = tr("Up to here, no stall or long wait had been seen.");
-    else if (sentence.isEmpty())
-        sentence = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the pulse "
-                                  "stop. Then do the same on a Worker.")
-                             : tr("No stall has been recorded.");
-    m_blame->setSentence(sentence, m_ownLoop ? blame.movable : std::nullopt);
+    if (m_stacks || hasStacks(moment.history())) {
+        showStacks(moment);
+    } else {
+        const Blame blame = findBlame(moment, m_selected);
+        showSentence(Wording::blame(moment.history(), blame), blame.movable);
+    }
     m_culprits->showMoment(moment);
     m_timeline->refresh();
     m_queues->refresh();
 }
 
-void TraceView::select(Subject subject)
+void TraceView::showStacks(const Moment &moment)
+{
+    if (!m_stacks) {
+        m_stacks = new StackView;
+        static_cast<QBoxLayout *>(m_lower->widget(0)->layout())->addWidget(m_stacks->timeCard(), 3);
+        m_lower->addWidget(m_stacks);
+        m_lower->setSizes({3600, 2500, 6400});
+        fitTimeline();
+        connect(m_stacks, &StackView::explained, this,
+                [this](const QString &sentence) { showSentence(sentence, std::nullopt); });
+    }
+    m_stacks->showMoment(moment, m_selected, m_selectedCulprit);
+}
+
+void TraceView::dropStacks()
+{
+    if (!m_stacks)
+        return;
+    delete m_stacks->timeCard();
+    delete std::exchange(m_stacks, nullptr);
+    m_lower->setSizes({7500, 2500});
+    fitTimeline();
+}
+
+void TraceView::showSentence(QString sentence, std::optional<JobId> movable)
+{
+    if (sentence.isEmpty() && m_cursor->offset())
+        sentence = tr("Up to here, no stall or long wait had been seen.");
+    else if (sentence.isEmpty())
+        sentence = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the pulse "
+                                  "stop. Then do the same on a Worker.")
+                             : tr("No stall has been recorded.");
+    m_blame->setSentence(sentence, m_ownLoop ? movable : std::nullopt);
+}
+
+void TraceView::select(Subject subject, const std::string &culprit)
 {
     m_selected = subject;
+    m_selectedCulprit = culprit;
+    if (culprit.empty()) {
+        const QSignalBlocker quiet(m_culprits);
+        m_culprits->clearSelection();
+    }
     m_timeline->select(subject);
     const Moment moment = m_cursor->moment();
     showAnalysis(moment);
@@ -173,7 +269,6 @@ void TraceView::follow()
 {
     if (m_selected) {
         m_log->select({});
-        m_culprits->clearSelection();
         select({});
     }
     m_log->follow();

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+class QSplitter;
 class QTabBar;
 
 namespace loopscope {
@@ -16,6 +17,7 @@ class CulpritView;
 class LogView;
 class QueueView;
 class ResultPane;
+class StackView;
 class TimelineView;
 
 /// Every view of one run, with one time cursor and one selection among them. It shows our own loop,
@@ -43,18 +45,23 @@ public:
     ResultPane &results() const { return *m_results; }
 
 protected:
-    void resizeEvent(QResizeEvent *event) override;
+    bool event(QEvent *event) override;
     void hideEvent(QHideEvent *event) override;
 
 private:
     QWidget *makeTabs();
-    void select(Subject subject);
+    void select(Subject subject, const std::string &culprit = {});
     void showMoment(bool withAnalysis);
     void showAnalysis(const Moment &moment);
+    void showStacks(const Moment &moment);
+    void dropStacks();
+    void showSentence(QString sentence, std::optional<JobId> movable);
     void placeResults();
+    void fitTimeline();
 
     bool m_ownLoop = true;
     Subject m_selected;
+    std::string m_selectedCulprit;
     std::uint64_t m_analysedRevision = 0;
     TimePoint m_analysedAt;
 
@@ -66,6 +73,8 @@ private:
     QueueView *m_queues;
     CulpritView *m_culprits;
     ResultPane *m_results;
+    QSplitter *m_lower;
+    StackView *m_stacks = nullptr; // made once the run has any
 };
 
 } // namespace loopscope
