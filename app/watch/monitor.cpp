@@ -281,6 +281,8 @@ void Monitor::finishReader(Member &member, TimePoint now)
 
 void Monitor::finishMember(pid_t id, Member &member, TimePoint now)
 {
+    if (id == m_command)
+        m_findings.command = member.name;
     if (member.reader && member.hasEnded && member.reader->isProgram() && !member.wasKilled &&
         member.reader->ending() == probe::Ending::None && id != m_command)
         m_findings.crashed << member.name;

@@ -30,6 +30,7 @@ struct Findings {
         bool operator==(const Kill &) const = default;
     };
 
+    QString command{};  ///< What the command had become by the end, through exec.
     QString starting{}; ///< The first program to be seen.
     /// The names of those that ran a loop, each once. If there are none, nothing was measured.
     QStringList watched{};

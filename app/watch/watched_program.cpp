@@ -110,7 +110,8 @@ void WatchedProgram::stopWatching()
 
 QStringList WatchedProgram::crashed() const
 {
-    return findings().crashed + (isFault(m_signal) ? QStringList{m_name} : QStringList());
+    const Findings found = findings();
+    return found.crashed + (isFault(m_signal) ? QStringList{found.command} : QStringList());
 }
 
 QString WatchedProgram::problem() const
@@ -130,6 +131,9 @@ QString WatchedProgram::problem() const
         return describeExit() + u' ' + tr("No event loop had run, so nothing was measured.");
     else if (!found.starting.isEmpty())
         cause = tr("%1 loaded the probe but never ran its event loop").arg(found.starting);
+    else if (!found.leftRunning.isEmpty())
+        cause = tr("what %1 left in the background (%2) did not run an event loop in time")
+                    .arg(m_name, listOf(found.leftRunning));
     else
         cause =
             tr("neither %1 nor anything that it started ran a Qt or GTK event loop").arg(m_name);
@@ -151,11 +155,12 @@ QString WatchedProgram::describeExit() const
     const Findings found = findings();
     QStringList sentences;
     if (isFault(m_signal))
-        sentences << tr("%1 crashed: %2.").arg(m_name, ::strsignal(m_signal));
+        sentences << tr("%1 crashed: %2.").arg(found.command, ::strsignal(m_signal));
     else if (m_signal != 0)
-        sentences << tr("%1 was ended by a signal: %2.").arg(m_name, ::strsignal(m_signal));
+        sentences << tr("%1 was ended by a signal: %2.").arg(found.command, ::strsignal(m_signal));
     else if (m_exitCode)
-        sentences << tr("%1 ended with status %2.").arg(m_name, QString::number(*m_exitCode));
+        sentences
+            << tr("%1 ended with status %2.").arg(found.command, QString::number(*m_exitCode));
     if (!found.crashed.isEmpty())
         sentences << tr("%1 crashed or was killed.").arg(listOf(found.crashed));
     if (!found.leftRunning.isEmpty())

@@ -82,6 +82,7 @@ WatchDialog::WatchDialog(const QList<WatchRequest> &recent, QWidget *parent)
     auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_start, QDialogButtonBox::AcceptRole);
     grid->addWidget(buttons, 4, 0, 1, 3);
+    buttons->button(QDialogButtonBox::Cancel)->setIcon({});
     m_start->setDefault(true);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] { emit startRequested(request()); });

@@ -160,7 +160,7 @@ private slots:
 
     void aCrashIsCalledACrash()
     {
-        const Ran direct = watch(patient("crash"));
+        const Ran direct = watch(script("exec $0 crash"));
         QCOMPARE(direct.status, 128 + SIGSEGV);
         VERIFY_HAS(direct.json()["status"].toString(), "patient crashed: Segmentation fault");
         const Ran launched = watch(script("$0 crash; $0 brief"));
