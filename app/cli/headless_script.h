@@ -5,7 +5,9 @@
 #include "command_line.h"
 #include "loop/probe/thread_watcher.h"
 
+#include <functional>
 #include <mutex>
+#include <stop_token>
 
 namespace loopscope {
 
@@ -24,8 +26,10 @@ public:
 
 private:
     void setCurrent(ScriptRun *run);
+    void exitIfStuck(const std::stop_token &ended) const;
 
     const Duration m_timeLimit;
+    const bool m_json;
     Recorder m_betweenRuns;
     ThreadWatcher m_watcher{m_betweenRuns};
     std::mutex m_mutex; // guards the next two

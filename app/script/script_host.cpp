@@ -51,7 +51,7 @@ ScriptHost::ScriptHost(ScriptRun &run, const ScriptOptions &options, std::functi
       m_options(options), m_onOver(std::move(onOver)), m_journal(m_recorder, options.limits.steps),
       m_engine(createEngine(*this, options.limits.steps > 0)), m_loop(m_recorder, m_guard),
       m_guard(
-          options.limits, [this] { m_engine->interrupt(); },
+          options.limits, [this] { m_engine->interruptGently(); },
           [this] {
               m_engine->interrupt();
               m_loop.cancelJobs();
@@ -230,6 +230,8 @@ void ScriptHost::failOn(const Engine::Thrown &thrown)
         message = memoryMessage();
     else if (thrown->isRejection)
         message = tr("Unhandled promise rejection: %1").arg(message);
+    else if (!message.section(u':', 0, 0).endsWith(u"Error"))
+        message = tr("Uncaught exception: %1").arg(message);
     fail(message, thrown->line > 0 ? thrown->line : m_running.line);
 }
 

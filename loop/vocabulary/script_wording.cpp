@@ -12,6 +12,7 @@ namespace {
 
 // Timers are rounded up to whole milliseconds, so less than this is not worth the word "late".
 constexpr Duration punctual = std::chrono::milliseconds(2);
+constexpr Duration shortestDelay = std::chrono::milliseconds(1);
 
 class StepTeller {
     Q_DECLARE_TR_FUNCTIONS(ScriptWording)
@@ -116,7 +117,8 @@ private:
         if (name == "console.log")
             return tr("printed to the console");
         if (name == "setTimeout")
-            return tr("set a timer for %1").arg(m_length);
+            return m_step.length == shortestDelay ? tr("set a timer for the shortest delay, 1 ms")
+                                                  : tr("set a timer for %1").arg(m_length);
         if (name == "setInterval")
             return tr("set a timer that repeats every %1").arg(m_length);
         if (name == "clearTimeout" || name == "clearInterval")

@@ -35,6 +35,7 @@ public:
     Thrown runMicrotask() override;
     Thrown unhandledRejection() override;
     void interrupt() override { JS_RequestInterruptCallback(m_context); }
+    void interruptGently() override { JS_RequestInterruptCallbackCanWait(m_context); }
     bool holdsMoreThan(std::size_t bytes) override;
 
 private:
@@ -117,20 +118,22 @@ bool SpiderMonkey::setUp(const EngineSetup &setup)
 Engine::Thrown SpiderMonkey::evaluate(std::string_view source)
 {
     const Inside inside(*this);
-    std::string wrapped;
-    if (const Thrown error = syntaxErrorIn(source)) {
-        wrapped = "(async function () {" + std::string(source) + "\n})()";
-        if (const Thrown other = syntaxErrorIn(wrapped)) {
-            const auto lines = std::ranges::count(source, '\n') + 1;
-            const bool isAboutAwait = error->message.find("await") != std::string::npos;
-            ScriptError real = isAboutAwait ? *other : *error;
-            real.line = std::min(real.line, static_cast<int>(lines));
-            return real;
-        }
-        source = wrapped;
+    JS::RootedValue result(m_context);
+    const Thrown error = syntaxErrorIn(source);
+    if (!error)
+        return thrownUnless(engine::evaluate(m_context, scriptFileName, source, &result));
+
+    const std::string wrapped = std::string("(async function ") + wrapperName + "() {" +
+                                std::string(source) + (source.ends_with('\n') ? "})" : "\n})");
+    if (const Thrown other = syntaxErrorIn(wrapped)) {
+        ScriptError real = error->message.find("await") != std::string::npos ? *other : *error;
+        real.line = std::min(real.line, static_cast<int>(std::ranges::count(source, '\n')) + 1);
+        return real;
     }
-    JS::RootedValue unused(m_context);
-    return thrownUnless(engine::evaluate(m_context, scriptFileName, source, &unused));
+    JS::RootedValue promise(m_context);
+    return thrownUnless(engine::evaluate(m_context, scriptFileName, wrapped, &result) &&
+                        JS::Call(m_context, JS::UndefinedHandleValue, result,
+                                 JS::HandleValueArray::empty(), &promise));
 }
 
 Engine::Thrown SpiderMonkey::syntaxErrorIn(std::string_view source)

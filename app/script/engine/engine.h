@@ -58,6 +58,8 @@ public:
 
     /// Has the running script call `EngineHost::interrupted()` soon. Any thread.
     virtual void interrupt() = 0;
+    /// Likewise, but it lets a regular expression finish, which would otherwise have to start over.
+    virtual void interruptGently() = 0;
     /// Whether scripts hold more than this, garbage aside.
     virtual bool holdsMoreThan(std::size_t bytes) = 0;
 };

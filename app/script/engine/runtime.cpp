@@ -4,6 +4,7 @@
 
 #include <jsfriendapi.h>
 
+#include <js/ContextOptions.h>
 #include <js/Debug.h>
 #include <js/Initialization.h>
 #include <js/Principals.h>
@@ -26,7 +27,10 @@ const debuggers = new Map();
 
 const lineOf = frame => frame?.script?.url === 'script'
     ? frame.script.getOffsetMetadata(frame.offset).lineNumber : 0;
-const nameOf = frame => frame.type === 'global' ? '(script)' : frame.script.displayName ?? '';
+const nameOf = ({ type, script }) =>
+    type === 'global' || script.displayName === '$script' ? '(script)' : script.displayName ?? '';
+const isWrapper = ({ type, script }) =>
+    type === 'global' && script.source.text.startsWith('(async function $script');
 
 function left(how) {
     if (how)
@@ -35,7 +39,7 @@ function left(how) {
 }
 
 function entered(frame) {
-    if (frame.script?.url !== 'script')
+    if (frame.script?.url !== 'script' || isWrapper(frame))
         return;
     const resumes = frame.onPop !== undefined;
     const line = resumes ? lineOf(frame) : frame.script.startLine;
@@ -110,8 +114,6 @@ Runtime *Runtime::instance()
 
 Runtime::Runtime()
 {
-    // Without a JIT it starts sooner, and somebody else's script never becomes machine code.
-    JS::DisableJitBackend();
     if (JS_Init())
         m_context = JS_NewContext(std::numeric_limits<std::uint32_t>::max());
     m_isReady = m_context && start();
@@ -132,6 +134,9 @@ bool Runtime::start()
 {
     static constexpr JSSecurityCallbacks security{&mayEvaluate, nullptr};
     JS_SetContextPrivate(m_context, this);
+    // The baseline compiler is fast enough. The optimising ones are where most engine bugs lie.
+    JS_SetGlobalJitCompilerOption(m_context, JSJITCOMPILER_ION_ENABLE, 0);
+    JS::ContextOptionsRef(m_context).setAsmJS(false).setWasm(false);
     JS_SetNativeStackQuota(m_context, stackBytes);
     JS_SetSecurityCallbacks(m_context, &security);
     JS::SetJobQueue(m_context, this);

@@ -41,7 +41,8 @@ std::string textOf(JSContext *context, JSString *text)
 std::string functionName(JSContext *context, JSString *displayName)
 {
     const std::string name = startOf(context, displayName, longestName);
-    return name.ends_with('<') ? std::string() : name.substr(name.rfind('/') + 1);
+    return name.ends_with('<') || name == wrapperName ? std::string()
+                                                      : name.substr(name.rfind('/') + 1);
 }
 
 std::string_view fileNameOf(const JSErrorReport &report)

@@ -10,6 +10,8 @@ namespace loopscope::engine {
 
 /// The file name under which the user's script runs. The prelude has another.
 constexpr const char *scriptFileName = "script";
+/// The async function that a script with a top-level `await` is put in.
+constexpr const char *wrapperName = "$script";
 
 /// In UTF-8. Far too long a text is cut.
 std::string textOf(JSContext *context, JSString *text);

@@ -90,6 +90,7 @@ private slots:
             {"console.log(typeof require, typeof fetch, typeof Debugger, typeof host, typeof "
              "process)",
              "undefined undefined undefined undefined undefined"},
+            {"console.log(/(a*)*b/.test('a'.repeat(24)), typeof WebAssembly)", "false undefined"},
             {"const run = 1; function post() {} console.log(run)", "1"},
             {"function down() { down(); } try { down(); } catch { console.log('caught'); }",
              "caught"},
@@ -125,7 +126,7 @@ private slots:
             {"\nlet = = 1", "SyntaxError: expected expression, got '=' (line 2)"},
             {"await 1;\n\n)", "SyntaxError: expected expression, got ')' (line 3)"},
             {"setTimeout(() => {\nnope();\n})", "ReferenceError: nope is not defined (line 2)"},
-            {"queueMicrotask(() => {\nthrow 'text';\n})", "text (line 2)"},
+            {"queueMicrotask(() => {\nthrow 'text';\n})", "Uncaught exception: text (line 2)"},
             {"\nPromise.reject(7)", "Unhandled promise rejection: 7 (line 2)"},
             {"async function f() {\nawait 1;\nthrow new Error('no');\n}\nf()",
              "Unhandled promise rejection: Error: no (line 3)"},
@@ -228,8 +229,37 @@ private slots:
             told << ScriptWording::step(*played.run, step).section(", after", 0, 0) + " [" +
                         stackAt(*played.run, step) + u']';
         }
-        const QStringList expected{"TODO"};
-        QCOMPARE(told.join(u'\n'), expected.join(u'\n'));
+        const QString expected =
+            "The script began. Nothing that it queues can run until it has left the call stack. "
+            "[]\n"
+            "The script's top level went on the call stack. [(script):1]\n"
+            "Line 8 put a callback at the back of the event queue. [(script):8]\n"
+            "Line 9 called `later`. [later:4 (script):9]\n"
+            "A microtask from line 5 joined the microtask queue. [later:5 (script):9]\n"
+            "On line 5, `later` stepped aside and left the call stack, to go on later. "
+            "[(script):9]\n"
+            "The script reached its end, and left the call stack. []\n"
+            "The call stack was empty, so the oldest microtask, from line 5, ran. Microtasks go "
+            "before the timer or event that was waiting. []\n"
+            "Back on the call stack, `later` went on from line 5. [later:5]\n"
+            "Line 6 called `greet`. [greet:1 later:6]\n"
+            "Line 2 printed to the console. [greet:2 later:6]\n"
+            "On line 3, `greet` returned. [later:6]\n"
+            "On line 7, `later` returned. []\n"
+            "The callback that line 8 posted was first in the event queue, so it ran []\n"
+            "The callback, `greet`, went on the call stack. [greet:1]\n"
+            "Line 2 printed to the console. [greet:2]\n"
+            "On line 3, `greet` returned. []";
+        QCOMPARE(told.join(u'\n'), expected);
+    }
+
+    void aTopLevelAwaitIsStillTheScript()
+    {
+        const Played played("await null;\nconsole.log(1);\n");
+        QStringList stacks;
+        for (const ScriptStep &step : played.run->steps)
+            stacks << stackAt(*played.run, step);
+        QCOMPARE(stacks.join(u'|'), "|(script):1|(script):1|||(script):1|(script):2|");
     }
 
     void stepsEndAtTenThousand()
@@ -352,6 +382,14 @@ private slots:
             ran.json()["error"],
             "The script passed its time limit of 1.5 s, with a timer still repeating (line 2)");
         QCOMPARE(ran.json()["console"].toArray().size(), 1);
+    }
+
+    void theTimeLimitHoldsInsideABuiltInFunction()
+    {
+        const QString file = writeFile("a.js", "'a'.repeat(3e7).indexOf('a'.repeat(1e7) + 'b')");
+        const Ran ran = run({"script", file, "--time-limit", "500", "--json"});
+        QCOMPARE(ran.status, 1);
+        VERIFY_HAS(ran.json()["error"].toString(), "time limit of 500 ms");
     }
 
     void ctrlCStopsAnEndlessLoop()
