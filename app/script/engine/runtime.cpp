@@ -2,8 +2,6 @@
 
 #include "values.h"
 
-#include <jsfriendapi.h>
-
 #include <js/ContextOptions.h>
 #include <js/Debug.h>
 #include <js/Initialization.h>
@@ -51,7 +49,6 @@ function entered(frame) {
 
 function trace(global) {
     const watcher = new Debugger(global);
-    watcher.uncaughtExceptionHook = () => {}; // a hook may find the stack full
     watcher.onEnterFrame = entered;
     debuggers.set(global, watcher);
 }
@@ -140,6 +137,7 @@ bool Runtime::start()
     JS_SetNativeStackQuota(m_context, stackBytes);
     JS_SetSecurityCallbacks(m_context, &security);
     JS::SetJobQueue(m_context, this);
+    js::SetScriptEnvironmentPreparer(m_context, this);
     JS::SetPromiseRejectionTrackerCallback(m_context, &rejectionChanged);
     if (!JS_AddInterruptCallback(m_context, &interrupted) || !JS::InitSelfHostedCode(m_context))
         return false;
@@ -201,6 +199,15 @@ double Runtime::bytesInUse()
 void Runtime::collectGarbage()
 {
     JS_GC(m_context);
+}
+
+// SpiderMonkey reports an error of the tracer's here, which is that a hook found the stack full.
+// The script is about to find that out for itself.
+void Runtime::invoke(JS::HandleObject global, Closure &closure)
+{
+    const JSAutoRealm realm(m_context, global);
+    closure(m_context);
+    JS_ClearPendingException(m_context);
 }
 
 JSObject *Runtime::getIncumbentGlobal(JSContext *context)

@@ -3,6 +3,7 @@
 #include "engine.h"
 
 #include <jsapi.h>
+#include <jsfriendapi.h>
 
 #include <js/GCAPI.h>
 #include <js/Promise.h>
@@ -24,7 +25,7 @@ public:
 
 /// SpiderMonkey itself, which can start only once in a process. Scripts share it, and each has a
 /// global object of its own.
-class Runtime final : private JS::JobQueue {
+class Runtime final : private JS::JobQueue, private js::ScriptEnvironmentPreparer {
 public:
     /// Null if it could not start.
     static Runtime *instance();
@@ -50,6 +51,8 @@ public:
 private:
     bool start();
     bool callTracer(const char *function, JS::HandleObject global);
+
+    void invoke(JS::HandleObject global, Closure &closure) override;
 
     JSObject *getIncumbentGlobal(JSContext *context) override;
     bool enqueuePromiseJob(JSContext *context, JS::HandleObject promise, JS::HandleObject job,

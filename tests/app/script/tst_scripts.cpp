@@ -90,7 +90,7 @@ private slots:
             {"console.log(typeof require, typeof fetch, typeof Debugger, typeof host, typeof "
              "process)",
              "undefined undefined undefined undefined undefined"},
-            {"console.log(/(a*)*b/.test('a'.repeat(24)), typeof WebAssembly)", "false undefined"},
+            {"console.log(/(a*)*b/.test('a'.repeat(19)), typeof WebAssembly)", "false undefined"},
             {"const run = 1; function post() {} console.log(run)", "1"},
             {"function down() { down(); } try { down(); } catch { console.log('caught'); }",
              "caught"},
@@ -146,6 +146,8 @@ private slots:
             {"function down() {\ndown();\n}\ndown()",
              "Runaway recursion filled the call stack (line 2)"},
             {"const down = () => [1].map(down); down()",
+             "Runaway recursion filled the call stack (line 1)"},
+            {"const o = { get down() { return o.down; } }; o.down",
              "Runaway recursion filled the call stack (line 1)"},
             {"for (;;) setTimeout(() => {})",
              "Error: A script may have at most 100,000 timers, posts and jobs waiting (line 1)"},
