@@ -229,7 +229,10 @@ void visitFields(MaybeConst<ScriptStep> auto &step, auto &field)
     field("kind", step.kind);
     field.extra("function", step.function);
     field.extra("line", step.line);
-    field("within", step.within);
+    int within = step.within + 1; // a file counts from 1, since it holds no negative number
+    field.extra("within", within);
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(step)>>)
+        step.within = within - 1;
     field.extra("caller_line", step.callerLine);
     field.extra("callback", step.callback);
     field.extra("length", step.length);
