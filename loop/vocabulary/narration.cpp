@@ -1,6 +1,8 @@
 #include "narration.h"
 
 #include "loop/trace/queues.h"
+#include "loop/trace/script_analysis.h"
+#include "script_wording.h"
 #include "wording.h"
 
 namespace loopscope {
@@ -108,7 +110,15 @@ private:
 
 QString narrate(const Moment &moment)
 {
-    if (const std::optional<Span> callback = moment.running())
+    const std::optional<Span> callback = moment.running();
+    if (const ScriptStep *step = stepAt(moment.history(), moment.time());
+        step && step->time >= (callback ? callback->start : moment.time())) {
+        return callback && moment.time() >= callback->end && moment.time() > step->time
+                   ? Narrator::tr("The call stack and the microtask queue were empty, so the loop "
+                                  "had the UI thread back.")
+                   : ScriptWording::step(moment.history(), *step);
+    }
+    if (callback)
         return Narrator(moment, *callback).tell();
     if (const Pass *pass = moment.pass())
         return Narrator::tr("The loop woke, and spent %1 on %2.")

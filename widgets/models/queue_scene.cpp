@@ -1,5 +1,6 @@
 #include "queue_scene.h"
 
+#include "loop/trace/script_analysis.h"
 #include "loop/vocabulary/wording.h"
 
 #include <ranges>
@@ -78,6 +79,31 @@ void nameBoxes(QueueScene &scene, const Moment &moment)
         scene.boxes[Queues::Input].fill = "?";
 }
 
+// For a script, what is running is a stack of calls.
+void showCallStack(QueueScene::Box &box, const Moment &moment)
+{
+    box.title = QueueScene::tr("Call stack");
+    const History &history = moment.history();
+    const ScriptStep *step = stepAt(history, moment.time());
+    if (!step || (history.finished && !moment.isReplay()))
+        return;
+    const std::vector<Frame> stack = callStack(history, *step, ScriptStep::most);
+    QStringList calls;
+    if (step->kind == ScriptStep::Kind::OurFunction && step->time == moment.time())
+        calls << Wording::line(step->function);
+    const auto count = static_cast<int>(stack.size() + static_cast<std::size_t>(calls.size()));
+    for (const Frame &frame : stack | std::views::take(maxListed)) {
+        const QString name =
+            frame.function.empty() ? QueueScene::tr("(unnamed)") : Wording::line(frame.function);
+        calls << QueueScene::tr("%1, line %2").arg(name, QString::number(frame.line));
+    }
+    if (count == 0)
+        return;
+    box.items = calls;
+    box.count = count;
+    box.fill = QString::number(count);
+}
+
 } // namespace
 
 QueueScene QueueScene::build(const Moment &moment)
@@ -104,10 +130,19 @@ QueueScene QueueScene::build(const Moment &moment)
     scene.boxes[Queues::Running].busy = 1;
     scene.boxes[Queues::Running].fill.clear();
 
-    scene.hasMicrotasks = !moment.history().script.source.empty();
     scene.caption = tr("The top of each box goes next. The loop holds %1 of at most %2 jobs.")
                         .arg(moment.activeJobs().size())
                         .arg(load.limits.jobs);
+    // The only queues that are shown with no loop behind them are those of a script yet to run.
+    scene.hasMicrotasks = !moment.history().script.source.empty() || load.workers == 0;
+    if (!scene.hasMicrotasks)
+        return scene;
+    showCallStack(scene.boxes[Queues::Running], moment);
+    scene.boxes[Queues::Timers].whenEmpty = tr("Timers wait here until they are due");
+    if (load.workers == 0)
+        workers.fill = "0";
+    if (load.limits.jobs == Load().limits.jobs)
+        scene.caption = tr("The top of each box goes next, and microtasks go before all else.");
     return scene;
 }
 

@@ -115,8 +115,13 @@ void drawScene(QPainter &painter, const Canvas &canvas, const QueueScene &scene)
     const QRectF events = place(Queues::Events, 1, 0, colors.waiting);
     const QRectF running = place(Queues::Running, 2, 0, colors.frozen);
     const QRectF workers = place(Queues::Workers, 3, 0, colors.worker);
-    if (scene.hasMicrotasks)
-        place(Queues::Microtasks, 0, 1, colors.socket);
+    if (scene.hasMicrotasks) { // their way to the running box joins that of the timers
+        const QRectF microtasks = place(Queues::Microtasks, 0, 1, colors.socket);
+        const QPointF bend(microtasks.center().x(), microtasks.top() - gap / 2);
+        painter.setPen(QPen(colors.muted, 1.5));
+        painter.drawPolyline(QPolygonF(
+            {bend + QPointF(0, gap / 2 - 2), bend, QPointF(running.left() - gap / 2, bend.y())}));
+    }
     const QRectF timers = place(Queues::Timers, 1, 1, colors.timer);
     const QRectF sockets = place(Queues::Sockets, 2, 1, colors.socket);
     const QRectF completions = place(Queues::Completions, 3, 1, colors.good);

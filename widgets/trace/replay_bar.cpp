@@ -96,8 +96,11 @@ ReplayBar::ReplayBar(TimeCursor &cursor)
     });
     connect(&cursor, &TimeCursor::moved, this, &ReplayBar::showCursor);
 
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(8, 0, 6, 0);
+    auto *rows = new QVBoxLayout(this);
+    rows->setContentsMargins(8, 0, 6, 0);
+    rows->setSpacing(2);
+    auto *layout = new QHBoxLayout;
+    rows->addLayout(layout);
     layout->setSpacing(4);
     for (QWidget *control : std::initializer_list<QWidget *>{m_back, m_play, m_forward, m_speed})
         layout->addWidget(control);
@@ -108,14 +111,25 @@ ReplayBar::ReplayBar(TimeCursor &cursor)
     showCursor();
 }
 
+void ReplayBar::putSentenceBelow()
+{
+    auto *row = static_cast<QHBoxLayout *>(layout()->itemAt(0)->layout());
+    row->insertStretch(row->indexOf(m_sentence), 1);
+    row->removeWidget(m_sentence);
+    static_cast<QVBoxLayout *>(layout())->addWidget(m_sentence, 1);
+    m_sentenceIsBelow = true;
+    drawIcons();
+}
+
 void ReplayBar::drawIcons()
 {
     setSign(m_back, {upright(1.5, 1.4), triangle(8.5, 3)});
     setSign(m_play, m_showsPlaying ? QList<QPolygonF>{upright(2, 2.2), upright(5.8, 2.2)}
                                    : QList<QPolygonF>{triangle(2.5, 8.8)});
     setSign(m_forward, {triangle(1.5, 7), upright(7.1, 1.4)});
-    setFixedHeight(2 * fontMetrics().lineSpacing() +
-                   4); // so that nothing jumps as the words change
+    // So that nothing jumps as the words change.
+    setFixedHeight(2 * fontMetrics().lineSpacing() + 4 +
+                   (m_sentenceIsBelow ? m_speed->sizeHint().height() : 0));
 }
 
 void ReplayBar::showCursor()

@@ -20,6 +20,9 @@ class ReplayBar : public QWidget {
 public:
     explicit ReplayBar(TimeCursor &cursor);
 
+    /// For a narrow place, where it would not fit beside the buttons.
+    void putSentenceBelow();
+
 protected:
     void changeEvent(QEvent *event) override;
 
@@ -35,6 +38,7 @@ private:
     QLabel *m_sentence;
     QPushButton *m_live;
     bool m_showsPlaying = false;
+    bool m_sentenceIsBelow = false;
 };
 
 /// A card with the timeline, and a replay bar for its cursor under it.
