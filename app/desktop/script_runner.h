@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/script/script_run.h"
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+namespace loopscope {
+
+/// Runs the scripts of the playground and of the lessons, one at a time.
+class ScriptRunner : public QObject {
+    Q_OBJECT
+
+public:
+    using OnEnd = std::function<void(const ScriptEnding &)>;
+
+    explicit ScriptRunner(ThreadWatcher &watcher) : m_watcher(watcher) {}
+
+    /// Starts the engine once the page that needs it is on the screen, so that Run need not.
+    void prepare();
+    /// Abandons any other run first. `onEnd` is called once, unless the runner is destroyed first.
+    ScriptRun &start(const ScriptFile &script, const ScriptOptions &options, OnEnd onEnd);
+    /// Null if nothing is running.
+    ScriptRun *current() const { return m_run.get(); }
+    /// Any thread, so it reaches a script that holds the UI thread. The run ends soon after.
+    void stop();
+    /// Ends the run before it returns.
+    void abandon();
+
+signals:
+    void began(const std::shared_ptr<loopscope::Recorder> &run);
+    void ended();
+
+private:
+    void end(const ScriptEnding &ending);
+    void replaceRun(std::unique_ptr<ScriptRun> run);
+
+    ThreadWatcher &m_watcher;
+    OnEnd m_onEnd;
+    std::mutex m_mutex; // for `stop()`
+    std::unique_ptr<ScriptRun> m_run;
+};
+
+} // namespace loopscope
