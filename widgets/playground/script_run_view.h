@@ -1,0 +1,48 @@
+#pragma once
+
+#include "widgets/models/time_cursor.h"
+
+#include <QWidget>
+
+class QLabel;
+class QTabBar;
+
+namespace loopscope {
+
+class LogView;
+class QueueView;
+class TimelineView;
+
+/// What the loop did in a script's run: the timeline, blame, the queues and the log.
+class ScriptRunView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ScriptRunView(TimeCursor &cursor);
+
+    /// Brings the ordinary widgets up to date. The live ones see to themselves.
+    void refresh();
+    void showQueues(bool queues);
+
+signals:
+    /// The user has chosen a bar or a row. `line` is 0 if it came from none.
+    void lineChosen(int line);
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    QWidget *makeTabs();
+    void select(Subject subject);
+    void fitFont();
+
+    TimeCursor &m_cursor;
+    Subject m_selected;
+    TimelineView *m_timeline;
+    QLabel *m_blame;
+    QTabBar *m_tabs;
+    QueueView *m_queues;
+    LogView *m_log;
+};
+
+} // namespace loopscope
