@@ -35,8 +35,8 @@ constexpr std::array syntaxes{
     Syntax{"lesson", Command::Lesson, 0, 1,
            QT_TRANSLATE_NOOP("CommandLine", "at most one name or file"),
            "guess time-limit trace json"},
-    Syntax{"open", Command::Open, 1, 2, QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"),
-           ""},
+    Syntax{"open", Command::Open, 1, 2,
+           QT_TRANSLATE_NOOP("CommandLine", "a trace, two traces, a script or a lesson"), ""},
     Syntax{"report", Command::Report, 1, 2,
            QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"), "json"},
     Syntax{"watch", Command::Watch, 1, std::numeric_limits<int>::max(),
@@ -144,8 +144,8 @@ Usage:
       Run a JavaScript file on the loop, with no display.
   loopscope lesson [NAME|FILE] [--guess N] [--time-limit MS] [--trace FILE] [--json]
       List the lessons, or run one with no display.
-  loopscope open TRACE [AFTER]
-      Open the window on a saved trace, or on a comparison of two.
+  loopscope open FILE [AFTER]
+      Open the window on a saved trace, a comparison of two, or a script or lesson (.js).
   loopscope report TRACE [AFTER] [--json]
       Print what a saved trace holds, or what changed between two, with no display.
   loopscope watch [--headless] [--max-stall MS] [--max-startup MS] [--kill-stalled MS]

@@ -21,18 +21,19 @@ int runWindow(const CommandLine &line)
         preferences.newsUrl = line.newsUrl;
     }
     Desktop desktop(preferences);
-    // A job that holds the UI thread is cancelled first, or the request to quit would not be heard.
-    const Interrupt interrupt([&runner = desktop.runner()](int) {
+    // What holds the UI thread is stopped first, or the request to quit would not be heard.
+    const Interrupt interrupt([&desktop, &runner = desktop.runner()](int) {
         QMetaObject::invokeMethod(
             QCoreApplication::instance(), [] { QApplication::exit(Cancelled); },
             Qt::QueuedConnection);
+        desktop.scripts().stop();
         const Moment present(runner.session().recorder()->snapshot());
         runner.session().loop().cancel(present.running().value_or(Span{}).job);
     });
 
     std::shared_ptr<WatchedProgram> watched;
     if (line.command == CommandLine::Command::Open)
-        desktop.showSaved(Desktop::load(line.arguments), line.arguments);
+        desktop.openNow(line.arguments);
     else if (line.command == CommandLine::Command::Watch)
         watched = desktop.watching().watch({.command = line.arguments}, watchLimits(line));
     desktop.window().show();

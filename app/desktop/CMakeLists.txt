@@ -1,3 +1,4 @@
 add_library(loopscope_desktop STATIC
-    desktop.cpp input_clock.cpp task_runner.cpp watch_controller.cpp)
+    desktop.cpp drafts.cpp input_clock.cpp lesson_controller.cpp playground_controller.cpp
+    script_runner.cpp task_runner.cpp watch_controller.cpp)
 target_link_libraries(loopscope_desktop PUBLIC loopscope_script loopscope_widgets)

@@ -3,8 +3,9 @@
 #include "app/system/failure.h"
 #include "app/system/trace_file.h"
 #include "app/tasks/task.h"
+#include "lesson_controller.h"
 #include "loop/vocabulary/wording.h"
-#include "widgets/playground/lesson_view.h"
+#include "playground_controller.h"
 
 #include <QFileInfo>
 
@@ -31,15 +32,11 @@ Desktop::Desktop(const Preferences &preferences)
 {
     m_files.setMaxThreadCount(1);
     connectLoop();
+    connectScripts();
     connect(&m_window, &MainWindow::openRequested, this, &Desktop::open);
     connect(
         &m_window, &MainWindow::saveRequested, this,
         [this](const std::shared_ptr<Recorder> &run, const QString &path) { save(*run, path); });
-    connect(&m_window.lessonView(), &LessonView::runRequested, this, &Desktop::runLesson);
-    connect(&m_window.lessonView(), &LessonView::stopRequested, this, [this] {
-        m_lessonRun.reset();
-        endOtherRun();
-    });
 }
 
 Desktop::~Desktop()
@@ -84,16 +81,39 @@ void Desktop::endOtherRun()
 void Desktop::open(const QStringList &paths)
 {
     m_window.showNotice(tr("Opening %1…").arg(QFileInfo(paths.last()).fileName()));
-    inBackground(
-        [this, paths] { return [this, paths, runs = load(paths)] { showSaved(runs, paths); }; });
+    inBackground([this, paths] { return load(paths); });
 }
 
-Runs Desktop::load(const QStringList &paths)
+void Desktop::openNow(const QStringList &paths)
 {
+    load(paths)();
+}
+
+std::function<void()> Desktop::load(const QStringList &paths)
+{
+    if (const QString &path = paths.first();
+        paths.size() == 1 && path.endsWith(u".js", Qt::CaseInsensitive))
+        return [this, path, script = readScript(path)] { showScript(script, path); };
     Runs runs;
     for (const QString &path : paths)
         runs.push_back(std::make_shared<Recorder>(loadTrace(path)));
-    return runs;
+    return [this, paths, runs] { showSaved(runs, paths); };
+}
+
+// Whoever opens a lesson from the playground means to edit it.
+void Desktop::showScript(const ScriptFile &script, const QString &path)
+{
+    m_window.showNotice({});
+    std::optional<LessonText> lesson;
+    try {
+        lesson = lessonOf(script);
+    } catch (const Failure &lacking) { // it opens where it can be mended
+        m_window.showError(lacking.what());
+    }
+    if (lesson && m_window.page() != MainWindow::Page::Playground)
+        lessons().open(*lesson, path);
+    else
+        playground().open(script, path);
 }
 
 void Desktop::showSaved(const Runs &runs, const QStringList &paths)
@@ -105,6 +125,14 @@ void Desktop::showSaved(const Runs &runs, const QStringList &paths)
         return;
     }
     m_watching.leave();
+    if (!runs[0]->snapshot()->script.source.empty()) {
+        try {
+            playground().openRun(runs[0], paths[0]);
+            return;
+        } catch (const Failure &failure) { // the run can be shown without its script
+            m_window.showError(failure.what());
+        }
+    }
     m_window.showOtherTrace(runs[0],
                             tr("This is the saved trace %1. %2")
                                 .arg(paths[0], Wording::origin(runs[0]->snapshot()->info)));
@@ -128,33 +156,52 @@ void Desktop::inBackground(std::function<std::function<void()>()> work)
         } catch (const std::exception &error) {
             next = [this, message = QString(error.what())] { m_window.showError(message); };
         }
-        QMetaObject::invokeMethod(this, next, Qt::QueuedConnection);
+        const auto finish = [this, next] {
+            try {
+                next();
+            } catch (const Failure &failure) {
+                m_window.showError(failure.what());
+            }
+        };
+        QMetaObject::invokeMethod(this, finish, Qt::QueuedConnection);
     });
 }
 
-void Desktop::runLesson(int index, Half half)
+void Desktop::connectScripts()
 {
-    const LessonText &lesson = bundledLessons().at(index);
-    m_lessonRun.reset();
-    m_lessonRun = std::make_unique<ScriptRun>(ScriptFile{lesson.name, lesson.title, lesson.source},
-                                              m_watcher, ScriptOptions{.half = half});
-    connect(m_lessonRun.get(), &ScriptRun::ended, this,
-            [this, &lesson, half](const ScriptEnding &ending) {
-                m_lessonRun.reset();
-                endOtherRun();
-                LessonView &view = m_window.lessonView();
-                if (!ending.measures) {
-                    view.runFailed(half, ending.error);
-                    return;
+    connect(&m_window, &MainWindow::lessonRequested, this,
+            [this](int index) { lessons().open(bundledLessons().at(index)); });
+    connect(&m_window, &MainWindow::playgroundRequested, this, [this] { playground().show(); });
+    connect(&m_window, &MainWindow::scriptPageLeft, &m_scripts, &ScriptRunner::abandon);
+    connect(&m_scripts, &ScriptRunner::began, this, &Desktop::beginOtherRun);
+    connect(&m_scripts, &ScriptRunner::ended, this, &Desktop::endOtherRun);
+}
+
+LessonController &Desktop::lessons()
+{
+    if (m_lessons)
+        return *m_lessons;
+    m_lessons = std::make_unique<LessonController>(m_window, m_scripts);
+    connect(m_lessons.get(), &LessonController::playgroundRequested, this,
+            [this](const ScriptFile &script, const QString &path, Half half) {
+                try {
+                    playground().open(script, path, half);
+                } catch (const Failure &failure) {
+                    m_window.showError(failure.what());
                 }
-                if (half == Problem)
-                    m_problem = *ending.measures;
-                view.runFinished(half, ending.measures->metric,
-                                 half == Fix ? verdictOf(lesson, m_problem, *ending.measures)
-                                             : QString());
             });
-    beginOtherRun(m_lessonRun->recorder());
-    m_window.lessonView().runStarted(half, m_lessonRun->recorder());
+    return *m_lessons;
+}
+
+PlaygroundController &Desktop::playground()
+{
+    if (m_playground)
+        return *m_playground;
+    m_playground = std::make_unique<PlaygroundController>(m_window, m_scripts, m_inputClock);
+    connect(
+        m_playground.get(), &PlaygroundController::lessonRequested, this,
+        [this](const LessonText &lesson, const QString &path) { lessons().open(lesson, path); });
+    return *m_playground;
 }
 
 } // namespace loopscope

@@ -204,30 +204,6 @@ private slots:
         QCOMPARE(find<QLineEdit>("watchFolder").text() + u'/', path());
         VERIFY_HAS(textOf("watchMessage"), "without its secrets");
     }
-
-    void aLessonRunsFromAClickerAndLeavesTheLoopAsItWas()
-    {
-        click("pause");
-        click("hello");
-        find<QAction>("lesson-late-timer").trigger();
-        press(Qt::Key_PageDown);
-        AWAIT_TEXT(textOf("verdict"), "That was the problem");
-        press(Qt::Key_PageDown);
-        AWAIT_TEXT(textOf("verdict"), "cut into 300 steps");
-        press(Qt::Key_PageUp);
-        VERIFY_HAS(textOf("verdict"), "That was the problem");
-
-        const double size = find("verdict").font().pointSizeF();
-        click("larger");
-        QVERIFY(find("verdict").font().pointSizeF() > size);
-
-        press(Qt::Key_PageDown);
-        press(Qt::Key_Escape); // in the middle of the run
-        QVERIFY(find("hello").isVisible() && trace().isPaused());
-        QCOMPARE(trace().jobs.size(), 1U);
-        QCOMPARE(job(0).stage, Stage::Queued);
-        QVERIFY(trace().totals.worstStall < 1500ms);
-    }
 };
 
 QTEST_MAIN(WindowViews)

@@ -1,53 +1,179 @@
 #include "lesson_view.h"
 
+#include "code_block.h"
+#include "guess_box.h"
 #include "loop/vocabulary/wording.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/pulse.h"
+#include "widgets/trace/replay_bar.h"
 
-#include <QApplication>
-#include <QFontDatabase>
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QShortcut>
 
-#include <cmath>
+#include <algorithm>
+#include <ranges>
 
 namespace loopscope {
 
-LessonView::LessonView(QList<LessonText> lessons)
-    : m_lessons(std::move(lessons)), m_position(makeLabel({}, "heading")),
-      m_question(makeParagraph()), m_comparison(new ComparisonView), m_explanation(makeParagraph()),
-      m_code{makeParagraph(), makeParagraph()}, m_table(makeParagraph()),
-      m_verdict(makeParagraph()), m_back(makeButton(tr("Back"), "back")),
+namespace {
+
+// The playground has the rest of these.
+constexpr int mostPrinted = 8;
+constexpr int mostJobsInTable = 20;
+
+// For the labels that cannot scroll, whatever a lesson's file holds.
+QString bounded(const QString &text)
+{
+    constexpr qsizetype longest = 700;
+    return text.left(longest).simplified() + (text.size() > longest ? "…" : "");
+}
+
+QString printedIn(const History &history)
+{
+    QStringList lines;
+    for (const ConsoleLine &line : history.console | std::views::take(mostPrinted))
+        lines << "› " + Wording::line(line.text);
+    if (history.console.size() > mostPrinted)
+        lines << LessonView::tr("and %1 more").arg(history.console.size() - mostPrinted);
+    return lines.join(u'\n');
+}
+
+// Both runs dispatch the same jobs in the same order, so their rows match.
+QString blockedTable(const std::vector<Snapshot> &runs)
+{
+    constexpr int timeWidth = 9;
+    QStringList names{LessonView::tr("Blocked")};
+    for (const JobLife &job : runs.front()->jobs | std::views::take(mostJobsInTable))
+        names << Wording::name(*runs.front(), job.id);
+    const qsizetype nameWidth = std::ranges::max(names, {}, &QString::size).size();
+    QStringList lines;
+    for (const QString &name : std::as_const(names))
+        lines << name.leftJustified(nameWidth);
+    for (const Snapshot &run : runs) {
+        lines[0] += (&run == &runs.front() ? LessonView::tr("problem") : LessonView::tr("fix"))
+                        .rightJustified(timeWidth);
+        for (qsizetype row = 1; const JobLife &job : run->jobs | std::views::take(lines.size() - 1))
+            lines[row++] += Wording::duration(job.blocked).rightJustified(timeWidth);
+    }
+    return lines.join(u'\n');
+}
+
+} // namespace
+
+LessonView::LessonView(QList<LessonText> course)
+    : m_course(std::move(course)), m_position(makeParagraph({}, "heading")),
+      m_question(makeParagraph()),
+      m_side(named(new QScrollArea, "lessonText", tr("Guess, explanation and code"))),
+      m_guessHeading(makeLabel(tr("Your guess"), "heading")), m_guesses(new GuessBox),
+      m_judgement(makeParagraph()), m_explanation(makeParagraph()),
+      m_table(new CodeBlock("blockedTable", CodeBlock::Content::Text)),
+      m_comparison(new ComparisonView), m_verdict(makeParagraph()),
+      m_again(makeButton(tr("Run again"), "runAgain")), m_back(makeButton(tr("Back"), "back")),
       m_next(makeButton({}, "next"))
 {
     m_comparison->hideTable();
+    m_comparison->findChild<ReplayBar *>()->putSentenceBelow();
+    m_question->setObjectName("question");
     m_verdict->setObjectName("verdict");
-    m_table->setObjectName("blockedTable");
-    auto *feeler = new QHBoxLayout;
-    feeler->addStretch();
-    feeler->addWidget(makeLabel(tr("This pulse stops when\nthe UI thread does"), "note"));
-    feeler->addSpacing(6);
-    feeler->addWidget(new Pulse);
-
+    auto *pulse = new Pulse;
+    pulse->setObjectName("lessonPulse");
     auto *heading = new QGridLayout;
     heading->setColumnStretch(0, 1);
     heading->setVerticalSpacing(2);
     heading->addWidget(m_position, 0, 0);
     heading->addWidget(m_question, 1, 0);
-    heading->addLayout(feeler, 0, 1, 2, 1);
+    heading->addWidget(makeLabel(tr("This pulse stops when\nthe UI thread does"), "note"), 0, 1, 2,
+                       1);
+    heading->addWidget(pulse, 0, 2, 2, 1);
     auto *middle = new QHBoxLayout;
-    middle->addWidget(m_comparison, 62);
-    middle->addWidget(makeSidebar(), 38);
+    middle->addWidget(makeSide(), 41);
+    middle->addWidget(m_comparison, 59);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 0, 4, 2);
-    layout->setSpacing(10);
+    layout->setSpacing(8);
     layout->addLayout(heading);
     layout->addLayout(middle, 1);
+    layout->addWidget(m_verdict);
     layout->addLayout(makeFooter());
+    setFocusProxy(m_next);
+    addKeys();
 
+    connect(m_guesses, &GuessBox::changed, this, [this] {
+        m_attempt->guess = m_guesses->choice();
+        showFooter();
+    });
+}
+
+QWidget *LessonView::makeSide()
+{
+    m_judgement->setObjectName("judgement");
+    m_explanation->setObjectName("explanation");
+    QFrame *judgement = makeCard(m_judgement, 8);
+    judgement->setProperty("role", "banner");
+    auto *content = new QWidget;
+    auto *layout = new QVBoxLayout(content);
+    layout->setContentsMargins(0, 0, 4, 0);
+    layout->addWidget(m_guessHeading);
+    layout->addWidget(m_guesses);
+    layout->addWidget(judgement);
+    layout->addWidget(m_explanation);
+    for (const Half half : {Problem, Fix}) {
+        const QString name = halfName(half);
+        const Part &part = m_parts.at(half) = {
+            new QWidget, new CodeBlock(name + "Code", CodeBlock::Content::JavaScript),
+            new CodeBlock(name + "Printed", CodeBlock::Content::Text)};
+        QFrame *card = makeCard(part.code, 8);
+        card->layout()->addWidget(part.printed);
+        auto *column = new QVBoxLayout(part.whole);
+        column->setContentsMargins(0, 4, 0, 0);
+        column->addWidget(makeLabel(half == Problem ? tr("The code with the problem")
+                                                    : tr("The code with the fix"),
+                                    "heading"));
+        column->addWidget(card);
+        layout->addWidget(part.whole);
+    }
+    layout->addWidget(makeCard(m_table, 8));
+    layout->addStretch();
+
+    m_side->setWidget(content);
+    m_side->setWidgetResizable(true);
+    m_side->setFrameShape(QFrame::NoFrame);
+    // The fix comes last, so that is where the eye should be once it runs.
+    connect(m_side->verticalScrollBar(), &QScrollBar::rangeChanged, this, [this](int, int end) {
+        if (m_running == Fix || isShown(Fix))
+            m_side->verticalScrollBar()->setValue(end);
+    });
+    return m_side;
+}
+
+QLayout *LessonView::makeFooter()
+{
+    QPushButton *leave = makeButton(tr("Leave (Esc)"), "leave");
+    QPushButton *edit = makeButton(tr("Open in the playground"), "editLesson");
+    edit->setToolTip(tr("Step through this lesson's script, or change it"));
+    m_back->setToolTip(tr("Page Up"));
+    m_next->setToolTip(tr("Page Down"));
+    m_next->setProperty("primary", true);
+    connect(leave, &QPushButton::clicked, this, &LessonView::leaveRequested);
+    connect(edit, &QPushButton::clicked, this, [this] { emit playgroundRequested(latestHalf()); });
+    connect(m_again, &QPushButton::clicked, this, [this] { emit runRequested(latestHalf()); });
+    connect(m_back, &QPushButton::clicked, this, &LessonView::back);
+    connect(m_next, &QPushButton::clicked, this, &LessonView::next);
+
+    auto *footer = new QHBoxLayout;
+    for (QPushButton *button : {leave, edit, m_again, m_back, m_next})
+        footer->addWidget(button);
+    footer->insertStretch(2);
+    return footer;
+}
+
+void LessonView::addKeys()
+{
     const auto onKeys = [this](const QList<QKeySequence> &keys, auto action) {
         auto *shortcut = new QShortcut(this);
         shortcut->setKeys(keys);
@@ -56,191 +182,206 @@ LessonView::LessonView(QList<LessonText> lessons)
     };
     onKeys({Qt::Key_PageDown, Qt::Key_Right}, [this] { next(); });
     onKeys({Qt::Key_PageUp, Qt::Key_Left}, [this] { back(); });
-    enlarge(0);
-}
-
-QWidget *LessonView::makeSidebar()
-{
-    auto *content = new QWidget;
-    auto *layout = new QVBoxLayout(content);
-    layout->setContentsMargins(6, 0, 0, 0);
-    layout->addWidget(m_explanation);
-    for (const Half half : {Problem, Fix}) {
-        layout->addSpacing(4);
-        layout->addWidget(makeLabel(half == Problem ? tr("The code with the problem")
-                                                    : tr("The code with the fix"),
-                                    "heading"));
-        layout->addWidget(makeCard(m_code.at(half), 8));
+    for (int choice = 0; choice < 9; ++choice) {
+        onKeys({QKeySequence(Qt::Key_1 + choice)}, [this, choice] {
+            if (m_guesses->isEnabled())
+                m_guesses->choose(choice);
+        });
     }
-    layout->addSpacing(4);
-    layout->addWidget(makeCard(m_table, 8));
-    layout->addStretch();
-
-    auto *scroll = named(new QScrollArea, "lessonText", tr("Explanation and code"));
-    scroll->setWidget(content);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    return scroll;
 }
 
-QLayout *LessonView::makeFooter()
+void LessonView::open(const LessonText &lesson)
 {
-    QPushButton *smaller = makeButton("A−", "smaller");
-    QPushButton *larger = makeButton("A+", "larger");
-    QPushButton *leave = makeButton(tr("Leave (Esc)"), "leave");
-    smaller->setAccessibleName(tr("Smaller text"));
-    smaller->setToolTip(tr("Smaller text"));
-    larger->setAccessibleName(tr("Larger text"));
-    larger->setToolTip(tr("Larger text"));
-    m_back->setToolTip(tr("Page Up"));
-    m_next->setToolTip(tr("Page Down"));
-    m_next->setProperty("primary", true);
-    m_next->setMinimumWidth(10 * fontMetrics().height());
-    connect(smaller, &QPushButton::clicked, this, [this] { enlarge(-1); });
-    connect(larger, &QPushButton::clicked, this, [this] { enlarge(1); });
-    connect(leave, &QPushButton::clicked, this, &LessonView::leaveRequested);
-    connect(m_back, &QPushButton::clicked, this, &LessonView::back);
-    connect(m_next, &QPushButton::clicked, this, &LessonView::next);
+    emit stopRequested();
+    m_lesson = lesson;
+    const auto found = std::ranges::find(m_course, lesson.source, &LessonText::source);
+    m_place = found == m_course.end() ? -1 : found - m_course.begin();
+    m_attempt = &m_attempts[lesson.source];
+    m_error.clear();
 
-    auto *footer = new QHBoxLayout;
-    footer->addWidget(m_verdict, 1);
-    for (QPushButton *button : {smaller, larger, leave, m_back, m_next})
-        footer->addWidget(button);
-    return footer;
-}
-
-void LessonView::open(int lesson)
-{
-    m_current = lesson;
-    const LessonText &text = m_lessons[lesson];
+    const QString title = bounded(lesson.title);
     m_position->setText(
-        tr("Lesson %1 of %2 · %3").arg(lesson + 1).arg(m_lessons.size()).arg(text.title));
-    m_question->setText(text.question);
-    m_explanation->setText(text.explanation);
-    m_runs = {{{tr("Problem: %1").arg(text.captions[Problem]), {}, {}},
-               {tr("Fix: %1").arg(text.captions[Fix]), {}, {}}}};
+        m_place < 0 ? tr("Lesson · %1").arg(title)
+                    : tr("Lesson %1 of %2 · %3").arg(m_place + 1).arg(m_course.size()).arg(title));
+    m_question->setText(bounded(lesson.question));
+    m_explanation->setText(lesson.explanation);
+    m_guesses->setChoices(lesson.choices);
+    m_guesses->choose(m_attempt->guess);
     for (const Half half : {Problem, Fix})
-        m_code.at(half)->setText(text.code.at(half));
-    forget(Problem);
+        m_parts.at(half).code->setText(lesson.code.at(half));
+    fitFonts();
+    showStage();
     m_next->setFocus();
+}
+
+QString LessonView::guess() const
+{
+    return m_lesson.choices.value(m_attempt->guess);
 }
 
 void LessonView::next()
 {
     if (m_running)
         return;
-    if (!isDone(Fix))
-        emit runRequested(m_current, isDone(Problem) ? Fix : Problem);
-    else if (m_current + 1 < m_lessons.size())
-        open(m_current + 1);
-    else
+    const Half half = m_attempt->stage == Guessing ? Problem : Fix;
+    if (m_attempt->stage == FixShown && m_place >= 0 && m_place + 1 < m_course.size()) {
+        open(m_course[m_place + 1]);
+    } else if (m_attempt->stage == FixShown) {
         emit leaveRequested();
+    } else if (hasRun(half)) {
+        m_attempt->stage = half == Problem ? ProblemShown : FixShown;
+        showStage();
+    } else {
+        emit runRequested(half);
+    }
 }
 
 void LessonView::back()
 {
-    if (m_runs[Problem].recorder)
-        forget(m_runs[Fix].recorder ? Fix : Problem);
-    else if (m_current > 0)
-        open(m_current - 1);
+    m_error.clear();
+    if (m_running) {
+        emit stopRequested();
+    } else if (m_attempt->stage != Guessing) {
+        m_attempt->stage = m_attempt->stage == FixShown ? ProblemShown : Guessing;
+        showStage();
+    } else if (m_place > 0) {
+        open(m_course[m_place - 1]);
+    }
 }
 
-void LessonView::forget(Half half)
-{
-    emit stopRequested();
-    m_running.reset();
-    m_runs.at(half).recorder.reset();
-    m_runs.at(half).figure.clear();
-    m_conclusion.clear();
-    updateControls();
-}
-
-void LessonView::runStarted(Half half, std::shared_ptr<Recorder> trace)
+void LessonView::runStarted(Half half, std::shared_ptr<Recorder> run)
 {
     m_running = half;
-    m_runs.at(half).recorder = std::move(trace);
-    m_conclusion.clear();
-    updateControls();
+    m_latestRun = std::move(run);
+    m_error.clear();
+    showStage();
+    repaint(); // now, since the script may hold the UI thread before Qt would
 }
 
 void LessonView::runFinished(Half half, Duration metric, const QString &verdict)
 {
     m_running.reset();
-    m_runs.at(half).figure = m_lessons[m_current].metric + ": " + Wording::duration(metric);
-    m_conclusion = verdict;
-    updateControls();
+    m_attempt->results.at(half) = {std::move(m_latestRun), metric};
+    m_attempt->stage = half == Problem ? ProblemShown : FixShown;
+    m_attempt->verdict = verdict;
+    showStage();
 }
 
-void LessonView::runFailed(Half half, const QString &error)
+void LessonView::runFailed(const QString &error)
 {
-    forget(half);
-    m_conclusion = error;
-    updateControls();
+    m_running.reset();
+    m_latestRun.reset();
+    m_error = error;
+    showStage();
 }
 
-void LessonView::updateControls()
+ComparisonView::Run LessonView::runOf(Half half) const
 {
-    m_comparison->setRuns(m_runs);
-    m_table->setText(table());
-    m_table->parentWidget()->setVisible(!m_table->text().isEmpty());
-    m_back->setEnabled(m_current > 0 || m_runs[Problem].recorder);
+    if (half == Fix && !isShown(Problem)) // its caption would give the answer away
+        return {tr("Fix")};
+    const QString caption =
+        (half == Problem ? tr("Problem: %1") : tr("Fix: %1")).arg(m_lesson.captions.at(half));
+    const Result &result = m_attempt->results.at(half);
+    if (m_running == half)
+        return {caption, {}, m_latestRun};
+    if (!isShown(half))
+        return {caption};
+    return {caption, m_lesson.metric + ": " + Wording::duration(result.metric), result.run};
+}
 
-    QString prompt = tr("Guess the answer, then run the problem. Page Down does that too.");
-    QString action = tr("Run the problem");
+QString LessonView::judgement() const
+{
+    const QString answer = m_lesson.choices.value(m_lesson.answer);
+    if (m_attempt->guess == m_lesson.answer)
+        return tr("You guessed right: %1").arg(answer);
+    const QString truth = tr("The answer: %1").arg(answer);
+    return m_attempt->guess < 0 ? truth : tr("You guessed: %1\n%2").arg(guess(), truth);
+}
+
+void LessonView::showStage()
+{
+    m_comparison->setRuns({runOf(Problem), runOf(Fix)});
+    showSide();
+    showFooter();
+}
+
+void LessonView::showSide()
+{
+    const bool explained = isShown(Problem);
+    m_guessHeading->setVisible(!explained);
+    m_guesses->setVisible(!explained);
+    m_guesses->setEnabled(!m_running && !hasRun(Problem)); // the guess is in the trace by then
+    m_judgement->setText(judgement());
+    m_judgement->parentWidget()->setVisible(explained);
+    m_explanation->setVisible(explained);
+
+    std::vector<Snapshot> runs;
+    for (const Half half : {Problem, Fix}) {
+        const Part &part = m_parts.at(half);
+        if (isShown(half))
+            runs.push_back(m_attempt->results.at(half).run->snapshot());
+        const QString printed = isShown(half) ? printedIn(*runs.back()) : QString();
+        part.printed->setText(printed);
+        part.printed->setVisible(!printed.isEmpty());
+        part.whole->setVisible((half == Problem || explained) &&
+                               !(printed.isEmpty() && part.code->text().isEmpty()));
+    }
+    const bool hasTable = m_lesson.showsTable && explained;
+    m_table->setText(hasTable ? blockedTable(runs) : QString());
+    m_table->parentWidget()->setVisible(hasTable);
+    QScrollBar *bar = m_side->verticalScrollBar();
+    bar->setValue(m_running == Fix || isShown(Fix) ? bar->maximum() : 0);
+}
+
+void LessonView::showFooter()
+{
+    QString prompt = tr("Choose your guess, with the mouse or a number key. Then run the problem.");
+    QString action = m_attempt->guess < 0 ? tr("Run without a guess") : tr("Run the problem");
     if (m_running) {
         prompt = tr("Running for real. Watch the timeline and the pulse.");
         action = tr("Running…");
-    } else if (isDone(Fix)) {
-        action = m_current + 1 < m_lessons.size() ? tr("Next lesson") : tr("Finish");
-    } else if (isDone(Problem)) {
-        prompt = tr("That was the problem. Now run the same script with one thing changed.");
-        action = tr("Run the fix");
+    } else if (isShown(Fix)) {
+        prompt = m_attempt->verdict;
+        action = m_place >= 0 && m_place + 1 < m_course.size() ? tr("Next lesson") : tr("Finish");
+    } else if (isShown(Problem)) {
+        prompt = tr("That was the problem. Next comes the same script with one thing changed.");
+        action = hasRun(Fix) ? tr("Show the fix") : tr("Run the fix");
+    } else if (hasRun(Problem)) {
+        prompt = tr("The problem has run, and its result is kept.");
+        action = tr("Show the problem");
     }
-    m_verdict->setText(m_conclusion.isEmpty() ? prompt : m_conclusion);
-    setRole(m_verdict, m_conclusion.isEmpty() ? "note" : nullptr);
+    m_verdict->setText(bounded(m_error.isEmpty() ? prompt : m_error));
+    const char *role = isShown(Fix) && !m_running ? "" : "note";
+    setRole(m_verdict, m_error.isEmpty() ? role : "error");
     m_next->setText(action);
+    m_again->setVisible(isShown(Problem));
+    m_again->setEnabled(!m_running);
+    m_back->setEnabled(m_running || isShown(Problem) || m_place > 0);
 }
 
-// Both runs dispatch the same jobs in the same order, so their rows match.
-QString LessonView::table() const
+void LessonView::fitFonts()
 {
-    if (!m_lessons[m_current].showsTable || !isDone(Problem))
-        return {};
-    constexpr int nameWidth = 22;
-    constexpr int timeWidth = 10;
-    QStringList lines{tr("Blocked the UI thread").leftJustified(nameWidth)};
-    for (const Half half : {Problem, Fix}) {
-        if (!isDone(half))
-            continue;
-        lines[0] += (half == Problem ? tr("problem") : tr("fix")).rightJustified(timeWidth);
-        {
-            const Snapshot snapshot = m_runs.at(half).recorder->snapshot();
-            const History &trace = *snapshot;
-            for (qsizetype row = 1; const JobRecord &job : trace.jobs) {
-                if (row == lines.size())
-                    lines << QString::fromStdString(trace.nameOf(job.id)).leftJustified(nameWidth);
-                lines[row++] += Wording::duration(job.blocked).rightJustified(timeWidth);
-            }
-        }
-    }
-    return lines.join(u'\n');
-}
-
-void LessonView::enlarge(int steps)
-{
-    m_size = std::clamp(m_size + steps, -1, 5);
-    const auto setSize = [this](QWidget *widget, QFont font, double factor, bool bold = false) {
-        font.setPointSizeF(QApplication::font().pointSizeF() * factor * std::pow(1.12, m_size));
-        font.setBold(bold);
-        widget->setFont(font);
+    const auto scaled = [this](double factor, bool bold) {
+        QFont larger = font();
+        larger.setPointSizeF(QFontInfo(font()).pointSizeF() * factor);
+        larger.setBold(bold);
+        return larger;
     };
-    setSize(m_question, font(), 1.8, true);
-    setSize(m_explanation, font(), 1.3);
-    setSize(m_verdict, font(), 1.25, true);
-    setSize(m_comparison, font(), 1.15);
-    for (QLabel *label : {m_code[Problem], m_code[Fix], m_table})
-        setSize(label, QFontDatabase::systemFont(QFontDatabase::FixedFont), 1.05);
-    m_verdict->setMinimumHeight(3 * m_verdict->fontMetrics().lineSpacing());
+    m_question->setFont(scaled(1.5, true));
+    m_guesses->setCardFont(scaled(1.2, false));
+    m_judgement->setFont(scaled(1.1, true));
+    m_explanation->setFont(scaled(1.15, false));
+    m_verdict->setFont(scaled(1.2, true));
+    // So that nothing jumps as the words change.
+    m_verdict->setMinimumHeight(2 * m_verdict->fontMetrics().lineSpacing());
+    m_next->setMinimumWidth(10 * fontMetrics().height());
+}
+
+void LessonView::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitFonts();
+    QWidget::changeEvent(event);
 }
 
 } // namespace loopscope

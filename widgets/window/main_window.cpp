@@ -1,6 +1,7 @@
 #include "main_window.h"
 
 #include "widgets/playground/lesson_view.h"
+#include "widgets/playground/playground_view.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/theme.h"
 #include "widgets/tasks/download_list.h"
@@ -61,8 +62,8 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
                        std::shared_ptr<Recorder> ownRun, const Preferences &preferences)
     : m_ownRun(std::move(ownRun)), m_usualFont(QApplication::font()), m_theme(preferences.theme),
       m_pages(new QStackedWidget), m_tasks(new TaskPanel(tasks)), m_traceView(new TraceView),
-      m_lessons(new LessonView(lessons)), m_comparison(new ComparisonView),
-      m_bannerText(makeParagraph()), m_notice(makeLabel({}, "heading"))
+      m_comparison(new ComparisonView), m_bannerText(makeParagraph()),
+      m_notice(makeLabel({}, "heading"))
 {
     setObjectName("MainWindow");
     setWindowTitle(tr("Loopscope"));
@@ -72,7 +73,6 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     m_comparisonPage = makeComparisonPage();
     m_pages->addWidget(m_tracePage);
     m_pages->addWidget(m_comparisonPage);
-    m_pages->addWidget(m_lessons);
     m_pages->setContentsMargins(12, 8, 12, 10);
     setCentralWidget(m_pages);
     QWidget *previous = nullptr;
@@ -83,6 +83,8 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     addViewMenu();
     addReplayMenu();
     addLessonMenu(lessons);
+    menuBar()->addAction(tr("&Playground"), this, &MainWindow::playgroundRequested);
+    menuBar()->addAction(tr("&Watch"), this, &MainWindow::watchRequested);
     addHelpMenu();
     m_notice->setObjectName("notice");
     m_notice->setContentsMargins(0, 0, 12, 0);
@@ -101,7 +103,6 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
     });
     connect(bar, &BlameBar::pauseToggled, this, [this] { setPaused(!m_paused); });
     connect(bar, &BlameBar::stepRequested, this, &MainWindow::stepRequested);
-    connect(m_lessons, &LessonView::leaveRequested, this, &MainWindow::escape);
     connect(&m_noticeTimer, &QTimer::timeout, this, [this] { showNotice({}); });
     connect(&m_refreshTimer, &QTimer::timeout, this, &MainWindow::refresh);
     m_refreshTimer.start(refreshInterval);
@@ -148,11 +149,27 @@ Preferences MainWindow::preferences() const
     return preferences;
 }
 
+void MainWindow::addLessonPage(LessonView *page)
+{
+    m_pages->addWidget(m_lessons = page);
+    connect(page, &LessonView::leaveRequested, this, &MainWindow::escape);
+}
+
+void MainWindow::addPlaygroundPage(PlaygroundView *page)
+{
+    m_pages->addWidget(m_playground = page);
+    connect(page, &PlaygroundView::leaveRequested, this, [this] { showPage(m_underPlayground); });
+    connect(page, &PlaygroundView::comparisonRequested, this, &MainWindow::showComparison);
+    connect(m_saveScript, &QAction::triggered, page, &PlaygroundView::saveRequested);
+}
+
 void MainWindow::showPage(Page page)
 {
     const Page previous = std::exchange(m_page, page);
-    if (previous == Page::Lesson && page != Page::Lesson)
-        emit m_lessons->stopRequested();
+    if (previous != page && (previous == Page::Lesson || previous == Page::Playground))
+        emit scriptPageLeft();
+    if (previous != page && page == Page::Playground)
+        m_underPlayground = previous == Page::Lesson ? Page::Lesson : Page::OwnLoop;
     if (previous == Page::OtherTrace && page != Page::OtherTrace)
         emit otherTraceClosed();
     if (page != Page::OtherTrace && m_traceView->run() != m_ownRun)
@@ -161,12 +178,18 @@ void MainWindow::showPage(Page page)
     m_tasks->setVisible(page != Page::OtherTrace);
     m_banner->setVisible(page == Page::OtherTrace);
     m_comparison->setRuns({});
-    setCurrentPage(page == Page::Lesson ? m_lessons : m_tracePage);
+    if (page == Page::Lesson || page == Page::Playground) {
+        setCurrentPage(page == Page::Lesson ? static_cast<QWidget *>(m_lessons) : m_playground);
+        m_pages->currentWidget()->setFocus();
+    } else {
+        setCurrentPage(m_tracePage);
+    }
 }
 
 void MainWindow::setCurrentPage(QWidget *page)
 {
     m_pages->setCurrentWidget(page);
+    assignKeys(page == m_playground);
     for (QAction *action : std::as_const(m_loopActions))
         action->setEnabled(m_page == Page::OwnLoop && page == m_tracePage);
 }
@@ -225,6 +248,8 @@ void MainWindow::escape()
 {
     if (m_pages->currentWidget() == m_comparisonPage)
         closeComparison();
+    else if (m_page == Page::Playground)
+        emit m_playground->stopRequested();
     else if (m_page == Page::Lesson)
         showPage(Page::OwnLoop);
     else if (const std::optional<JobId> job = m_traceView->jobToCancel();

@@ -17,6 +17,7 @@ class QStackedWidget;
 namespace loopscope {
 
 class LessonView;
+class PlaygroundView;
 class TaskPanel;
 class TraceView;
 
@@ -25,6 +26,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
+    enum class Page : std::uint8_t { OwnLoop, OtherTrace, Lesson, Playground };
+
     MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &lessons,
                std::shared_ptr<Recorder> ownRun, const Preferences &preferences);
     ~MainWindow() override;
@@ -47,7 +50,12 @@ public:
     bool isPaused() const { return m_paused; }
     void showNotice(const QString &text);
     void showError(const QString &text);
-    LessonView &lessonView() const { return *m_lessons; }
+
+    /// These two pages are made on first use, and must be added before they are shown.
+    void addLessonPage(LessonView *page);
+    void addPlaygroundPage(PlaygroundView *page);
+    void showPage(Page page);
+    Page page() const { return m_page; }
 
     void jobAccepted(JobId job, const TaskRequest &request);
     void jobProgressed(JobId job, Progress progress);
@@ -64,6 +72,11 @@ signals:
     void saveRequested(const std::shared_ptr<loopscope::Recorder> &run, const QString &path);
     void watchRequested();
     void otherTraceClosed();
+    void lessonRequested(int index);
+    void playgroundRequested();
+    void saveScriptAsRequested();
+    /// The user has left a lesson or the playground.
+    void scriptPageLeft();
 
 protected:
     void changeEvent(QEvent *event) override;
@@ -71,10 +84,7 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
-    enum class Page : std::uint8_t { OwnLoop, OtherTrace, Lesson };
-
     QWidget *makeTracePage();
-    void showPage(Page page);
     void setCurrentPage(QWidget *page);
     void escape();
     void setPaused(bool paused);
@@ -87,6 +97,8 @@ private:
     void addReplayMenu();
     void addLessonMenu(const QList<LessonText> &lessons);
     void addHelpMenu();
+    void assignKeys(bool inPlayground);
+    void showTab(int index);
     void enlarge(int steps);
     void showMessage(const QString &title, const QString &text, bool isError);
 
@@ -105,11 +117,13 @@ private:
     int m_enlargement = 0;
     QString m_theme;
     Page m_page = Page::OwnLoop;
+    Page m_underPlayground = Page::OwnLoop;
     bool m_paused = false;
     QStackedWidget *m_pages;
     TaskPanel *m_tasks;
     TraceView *m_traceView;
-    LessonView *m_lessons;
+    LessonView *m_lessons = nullptr;
+    PlaygroundView *m_playground = nullptr;
     ComparisonView *m_comparison;
     QWidget *m_tracePage = nullptr;
     QWidget *m_comparisonPage = nullptr;
@@ -118,6 +132,10 @@ private:
     QLabel *m_bannerText;
     QLabel *m_notice;
     QList<QAction *> m_loopActions; // which work only while our own loop is shown
+    QAction *m_saveTrace = nullptr;
+    QAction *m_saveScript = nullptr;
+    QAction *m_saveScriptAs = nullptr;
+    QAction *m_firstLesson = nullptr;
     QTimer m_refreshTimer;
     QTimer m_noticeTimer;
 };

@@ -1,7 +1,8 @@
 #include "main_window.h"
 
 #include "loop/vocabulary/wording.h"
-#include "widgets/playground/lesson_view.h"
+#include "widgets/playground/playground_view.h"
+#include "widgets/playground/script_run_view.h"
 #include "widgets/style/file_dialog.h"
 #include "widgets/style/theme.h"
 #include "widgets/tasks/download_panel.h"
@@ -25,13 +26,17 @@ namespace loopscope {
 void MainWindow::addFileMenu()
 {
     QMenu *menu = menuBar()->addMenu(tr("&File"));
-    menu->addAction(tr("&Open a trace…"), QKeySequence::Open, this,
+    menu->addAction(tr("&Open a trace, script or lesson…"), QKeySequence::Open, this,
                     [this] { askWhatToOpen(false); });
-    menu->addAction(tr("&Save the trace…"), QKeySequence::Save, this, &MainWindow::askWhereToSave);
+    m_saveScript = menu->addAction(tr("Save the s&cript"));
+    m_saveScript->setShortcut(QKeySequence::Save);
+    m_saveScriptAs =
+        menu->addAction(tr("Save the script &as…"), this, &MainWindow::saveScriptAsRequested);
+    m_saveTrace = menu->addAction(tr("&Save the trace…"), this, &MainWindow::askWhereToSave);
     menu->addAction(tr("&Export the timeline…"), Qt::CTRL | Qt::Key_I, this,
                     [this] { askWhereToExport(false); });
     menu->addAction(tr("E&xport Queues…"), Qt::CTRL | Qt::SHIFT | Qt::Key_I, this, [this] {
-        m_traceView->showTab(1);
+        showTab(1);
         askWhereToExport(true);
     });
     menu->addAction(tr("&Watch a program…"), this, &MainWindow::watchRequested)
@@ -84,7 +89,7 @@ void MainWindow::addViewMenu()
     QMenu *menu = menuBar()->addMenu(tr("&View"));
     for (int index = 0; const QString &title : {tr("&Event log"), tr("&Queues"), tr("&Culprits")}) {
         menu->addAction(title, QKeySequence(Qt::Key_F2 + index), this,
-                        [this, index] { m_traceView->showTab(index); });
+                        [this, index] { showTab(index); });
         ++index;
     }
     QAction *order = menu->addAction(tr("Log in the &order of running"));
@@ -116,6 +121,27 @@ void MainWindow::addViewMenu()
         action->setChecked(m_theme == choice.first);
         action->setActionGroup(themes);
     }
+}
+
+// In an editor, people expect Ctrl+S to save their text and F5 to run it.
+void MainWindow::assignKeys(bool inPlayground)
+{
+    m_saveScript->setVisible(inPlayground);
+    m_saveScriptAs->setVisible(inPlayground);
+    QList<QKeySequence> saveKeys{Qt::CTRL | Qt::SHIFT | Qt::Key_S};
+    if (!inPlayground)
+        saveKeys.prepend(QKeySequence::Save);
+    m_saveTrace->setShortcuts(saveKeys);
+    // F5 is also the key that starts a slide show on a clicker.
+    m_firstLesson->setShortcut(inPlayground ? QKeySequence() : Qt::Key_F5);
+}
+
+void MainWindow::showTab(int index)
+{
+    if (m_page != Page::Playground)
+        m_traceView->showTab(index);
+    else if (index <= 1)
+        m_playground->runView().showQueues(index == 1);
 }
 
 // Every size in the window follows from the font.
@@ -167,13 +193,10 @@ void MainWindow::addLessonMenu(const QList<LessonText> &lessons)
     for (int index = 0; index < lessons.size(); ++index) {
         QAction *action =
             menu->addAction(QStringLiteral("&%1  %2").arg(index + 1).arg(lessons[index].title),
-                            this, [this, index] {
-                                showPage(Page::Lesson);
-                                m_lessons->open(index);
-                            });
+                            this, [this, index] { emit lessonRequested(index); });
         action->setObjectName("lesson-" + lessons[index].name);
         if (index == 0)
-            action->setShortcut(Qt::Key_F5); // the key that starts a slide show on a clicker
+            m_firstLesson = action;
     }
 }
 

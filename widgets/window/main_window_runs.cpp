@@ -51,7 +51,10 @@ void MainWindow::askWhatToOpen(bool two)
 {
     const QString traces = tr("Traces (*.json);;All files (*)");
     askForPath(
-        this, {.title = two ? tr("Open the earlier trace") : tr("Open a trace"), .filter = traces},
+        this,
+        two ? PathQuestion{.title = tr("Open the earlier trace"), .filter = traces}
+            : PathQuestion{.title = tr("Open a trace, script or lesson"),
+                           .filter = tr("Traces and scripts (*.json *.js);;All files (*)")},
         [this, two, traces](const QString &first) {
             if (!two) {
                 emit openRequested({first});

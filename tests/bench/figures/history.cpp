@@ -53,7 +53,7 @@ std::pair<double, double> runProgram(const QStringList &arguments, int expectedS
 void measureCursor(const QString &path, const QString &size)
 {
     ShownWindow shown;
-    shown.showSaved(Desktop::load({path}), {path});
+    shown.openNow({path});
     runFor(500ms);
     TimeCursor &cursor = shown.window().findChild<TimelineView *>("livePanel")->timeCursor();
     const Duration length = Axis(cursor.runs()).length();
