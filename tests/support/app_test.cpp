@@ -51,7 +51,8 @@ QJsonObject Ran::json() const
 void AppTest::initMain()
 {
     static const QTemporaryDir home;
-    for (const char *variable : {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
+    for (const char *variable :
+         {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(variable, home.path().toUtf8());
     for (const QByteArray name :
          {"http_proxy", "https_proxy", "all_proxy", "no_proxy", "nyt_api_key", "ssl_cert_file",
