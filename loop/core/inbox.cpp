@@ -1,6 +1,7 @@
 #include "inbox.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace loopscope::detail {
 
@@ -8,7 +9,7 @@ namespace {
 
 // Other threads can send faster than the loop runs. If a round took it all, each round would be
 // longer than the last, with timers and descriptors waiting behind it.
-constexpr int sharePerRound = 64;
+constexpr std::size_t batchSize = 64;
 
 } // namespace
 
@@ -17,46 +18,46 @@ Admission<> Inbox::post(Callback &&callback)
     std::unique_lock lock(m_lock);
     if (m_state != State::Open)
         return Refusal::ShuttingDown;
-    if (m_queue.postsWaiting() >= m_postLimit)
+    if (m_posts >= m_postLimit)
         return Refusal::QueueFull;
-    m_queue.push(std::move(callback), nullptr, Source::Post);
-    unlockAndWake(lock);
+    pushAndWake({std::move(callback)}, lock);
     return {};
 }
 
-void Inbox::unlockAndWake(std::unique_lock<SpinLock> &lock)
+void Inbox::pushAndWake(Work &&work, std::unique_lock<SpinLock> &lock)
 {
-    if (m_hasWaiting)
+    if (m_batches.empty() || m_batches.back().size() == batchSize)
+        m_batches.emplace_back(std::exchange(m_spare, {})).reserve(batchSize);
+    m_posts += work.source == Source::Post ? 1 : 0;
+    m_batches.back().push(std::move(work.callback), std::move(work.owner), work.source);
+    if (!isEmpty())
         return; // whoever added the first has woken the loop
-    m_hasWaiting = true;
+
+    m_empty = false;
     const bool shuttingDown = m_state != State::Open;
     lock.unlock();
     if (shuttingDown)
-        m_hasWaiting.notify_one();
+        m_empty.notify_one();
     m_driver.wake();
 }
 
-void Inbox::snapshot()
+void Inbox::takeBatch(Batch &batch)
 {
-    m_share = sharePerRound;
-    if (m_queue.hasReady() || !m_hasWaiting)
+    if (isEmpty())
         return;
-    m_queue.forgetFired();
+    batch.rewind();
+    Batch surplus; // freed after the lock is released
     const std::scoped_lock lock(m_lock);
-    m_queue.snapshot();
-    m_hasWaiting = false;
-}
-
-bool Inbox::hasRoomForPosts() const
-{
-    const std::scoped_lock lock(m_lock);
-    return m_queue.postsWaiting() < m_postLimit;
+    surplus = std::exchange(m_spare, std::exchange(batch, std::move(m_batches.front())));
+    m_batches.pop_front();
+    m_posts -= batch.posts();
+    m_empty = m_batches.empty();
 }
 
 std::size_t Inbox::posts() const
 {
     const std::scoped_lock lock(m_lock);
-    return m_queue.postsReady() + m_queue.postsWaiting();
+    return m_posts;
 }
 
 void Inbox::refusePosts()

@@ -6,13 +6,15 @@
 #include <loopscope/driver.h>
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 
 namespace loopscope::detail {
 
 /// The completion queue: every job's progress and result, and what other threads post, in the one
-/// order in which they came.
-class Inbox {
+/// order in which they came. It is kept in small batches, and a round takes one.
+/// It has cache lines of its own, so that senders do not slow the rest of the loop.
+class alignas(64) Inbox {
 public:
     Inbox(Driver &driver, std::size_t postLimit) : m_driver(driver), m_postLimit(postLimit) {}
 
@@ -27,44 +29,38 @@ public:
         if (m_state == State::Closed)
             return false;
         onJoining();
-        m_queue.push(std::move(work.callback), std::move(work.owner), work.source);
-        unlockAndWake(lock);
+        pushAndWake(std::move(work), lock);
         return true;
     }
 
+    bool isEmpty() const { return m_empty.load(std::memory_order_acquire); }
+    bool hasRoomForPosts() const { return posts() < m_postLimit; }
+    std::size_t posts() const;
+
     // Loop's thread.
 
-    /// Fixes this round's share.
-    void snapshot();
-    bool hasReady() const { return m_share > 0 && m_queue.hasReady(); }
-    void fireNext(const auto &run)
-    {
-        --m_share;
-        m_queue.fireNext(run);
-    }
-
-    bool isEmpty() const { return !m_queue.hasReady() && !m_hasWaiting; }
-    bool hasRoomForPosts() const;
-    std::size_t posts() const;
+    /// Gives the oldest batch, if there is one, in exchange for an empty one.
+    void takeBatch(Batch &batch);
 
     /// The first step of a shutdown. Only after it may `sleepWhileEmpty()` be called.
     void refusePosts();
-    void sleepWhileEmpty() const { m_hasWaiting.wait(false); }
+    void sleepWhileEmpty() const { m_empty.wait(true); }
     void close();
 
 private:
     enum class State : std::uint8_t { Open, RefusingPosts, Closed };
 
-    void unlockAndWake(std::unique_lock<SpinLock> &lock);
+    void pushAndWake(Work &&work, std::unique_lock<SpinLock> &lock);
 
-    WorkQueue m_queue; // its waiting list is guarded by the lock
-    int m_share = 0;
-
-    alignas(64) mutable SpinLock m_lock;
-    State m_state = State::Open;
-    std::atomic<bool> m_hasWaiting = false;
     Driver &m_driver;
     const std::size_t m_postLimit;
+
+    mutable SpinLock m_lock; // guards the rest
+    State m_state = State::Open;
+    std::atomic<bool> m_empty = true;
+    std::size_t m_posts = 0;
+    std::deque<Batch> m_batches;
+    Batch m_spare; // so that a light load allocates nothing
 };
 
 } // namespace loopscope::detail

@@ -50,27 +50,27 @@ void Scheduler::beginRound()
 {
     m_roundOver = false;
     m_events.snapshot();
-    m_inbox.snapshot();
-    m_waitlist.release(std::bind_front(&Scheduler::hasRoomFromAnyThread, this), m_events);
+    m_inbox.takeBatch(m_completions);
+    m_waitlist.release(std::bind_front(&Scheduler::hasRoomFromAnyThread, this), m_events.ready);
     m_watches->snapshot();
     if (m_timers.size() > 0)
         m_timers.snapshot(m_measureAll ? m_lastReading : now());
 
-    if (m_gate.isPaused() && !m_events.hasReady() && !m_inbox.hasReady() &&
+    if (m_gate.isPaused() && m_events.ready.isEmpty() && m_completions.isEmpty() &&
         !m_watches->hasReady() && !m_timers.hasDue())
         m_gate.forgetSteps();
 }
 
 void Scheduler::runEvents()
 {
-    while (m_events.hasReady() && mayRunAnother())
-        m_events.fireNext([this](Work &work) { runOne(work); });
+    while (!m_events.ready.isEmpty() && mayRunAnother())
+        m_events.ready.fireNext([this](Work &work) { runOne(work); });
 }
 
 void Scheduler::runCompletions()
 {
-    while (m_inbox.hasReady() && mayRunAnother())
-        m_inbox.fireNext([this](Work &work) { runOne(work); });
+    while (!m_completions.isEmpty() && mayRunAnother())
+        m_completions.fireNext([this](Work &work) { runOne(work); });
 }
 
 void Scheduler::runReadyDescriptors()
@@ -175,18 +175,18 @@ void Scheduler::tellObserver()
     if (!m_spans.empty())
         m_options.observer->callbacksRan(m_spans);
     m_spans.clear();
-    m_options.observer->loadChanged(
-        {.jobs = m_jobs,
-         .timers = m_timers.size(),
-         .watches = m_watches->size(),
-         .workers = m_options.workers,
-         .limits = m_options.limits,
-         .posts = m_events.postsReady() + m_events.postsWaiting() + m_inbox.posts()});
+    m_options.observer->loadChanged({.jobs = m_jobs,
+                                     .timers = m_timers.size(),
+                                     .watches = m_watches->size(),
+                                     .workers = m_options.workers,
+                                     .limits = m_options.limits,
+                                     .posts = m_events.ready.posts() + m_events.waiting.posts() +
+                                              m_completions.posts() + m_inbox.posts()});
 }
 
 bool Scheduler::hasUntimedWork() const
 {
-    return m_events.hasWaiting() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
+    return !m_events.waiting.isEmpty() || !m_inbox.isEmpty() || m_watches->anyNoted() ||
            m_waitlist.anyHasRoom(std::bind_front(&Scheduler::hasRoomFromAnyThread, this));
 }
 
@@ -293,7 +293,7 @@ Admission<> Scheduler::admitJob()
 void Scheduler::enqueue(Work &&work)
 {
     if (onLoopThread()) {
-        m_events.push(std::move(work.callback), std::move(work.owner), work.source);
+        m_events.waiting.push(std::move(work.callback), std::move(work.owner), work.source);
         requestTurn();
     } else {
         m_inbox.add(std::move(work), [] {});
@@ -352,15 +352,15 @@ void Scheduler::finishShutdown()
 // Neither a slice, a pause nor a stop may hold this back. False if nothing is queued.
 bool Scheduler::runNextForShutdown()
 {
-    if (!m_events.hasReady() && !m_inbox.hasReady()) {
+    if (m_events.ready.isEmpty() && m_completions.isEmpty()) {
         m_events.snapshot();
-        m_inbox.snapshot();
+        m_inbox.takeBatch(m_completions);
     }
     m_lastReading = {}; // the thread may have slept
-    if (m_events.hasReady())
-        m_events.fireNext([this](Work &work) { runOne(work); });
-    else if (m_inbox.hasReady())
-        m_inbox.fireNext([this](Work &work) { runOne(work); });
+    if (!m_events.ready.isEmpty())
+        m_events.ready.fireNext([this](Work &work) { runOne(work); });
+    else if (!m_completions.isEmpty())
+        m_completions.fireNext([this](Work &work) { runOne(work); });
     else
         return false;
     return true;

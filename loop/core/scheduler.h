@@ -99,6 +99,7 @@ private:
     std::size_t m_jobs = 0;
 
     // The round and the turn under way.
+    Batch m_completions; // its share of the inbox
     bool m_roundOver = true;
     bool m_inTurn = false;
     bool m_turnRequested = false;
@@ -124,7 +125,7 @@ inline Admission<> Scheduler::post(Callback &&callback)
         return m_inbox.post(std::move(callback));
     if (!hasRoom(Queue::Posts))
         return refusal();
-    m_events.push(std::move(callback), std::shared_ptr(m_adopter), Source::Post);
+    m_events.waiting.push(std::move(callback), std::shared_ptr(m_adopter), Source::Post);
     requestTurn();
     return {};
 }
@@ -137,7 +138,7 @@ inline bool Scheduler::hasRoom(Queue queue) const
     case Queue::Jobs:
         return m_jobs < m_options.limits.jobs;
     case Queue::Posts:
-        return m_events.postsWaiting() < m_options.limits.posts;
+        return m_events.waiting.posts() < m_options.limits.posts;
     case Queue::Timers:
         return m_timers.size() < m_options.limits.timers;
     }

@@ -11,12 +11,25 @@ public:
     void lock()
     {
         while (m_held.exchange(true, std::memory_order_acquire))
-            std::this_thread::yield(); // perhaps to the holder
+            awaitRelease();
     }
 
     void unlock() { m_held.store(false, std::memory_order_release); }
 
 private:
+    // A holder that is running lets go in a moment, and on a busy machine a yield can cost
+    // milliseconds. Only one that has been preempted needs the processor.
+    void awaitRelease() const
+    {
+        constexpr int looksBeforeYielding = 1000;
+        for (int looks = 0; m_held.load(std::memory_order_relaxed); ++looks) {
+            if (looks == looksBeforeYielding) {
+                std::this_thread::yield();
+                return;
+            }
+        }
+    }
+
     std::atomic<bool> m_held = false;
 };
 

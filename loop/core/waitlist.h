@@ -31,15 +31,15 @@ public:
         return std::ranges::any_of(m_waiters, hasRoom, &Waiter::queue);
     }
 
-    /// Adds those who have room now to the snapshot of `queue`.
-    void release(const auto &hasRoom, WorkQueue &queue)
+    /// Adds those who have room now to `batch`.
+    void release(const auto &hasRoom, Batch &batch)
     {
         if (m_empty)
             return;
         const std::scoped_lock lock(m_mutex);
         for (Waiter &waiter : std::exchange(m_waiters, {})) {
             if (hasRoom(waiter.queue))
-                queue.pushReady(std::move(waiter.callback));
+                batch.push(std::move(waiter.callback), nullptr, Source::Post);
             else
                 m_waiters.push_back(std::move(waiter));
         }

@@ -8,44 +8,20 @@
 
 namespace loopscope::detail {
 
-/// First in, first out, as two lists: one is being run while the other fills, and then they swap.
-/// Both keep their memory, so a steady load allocates nothing.
-class WorkQueue {
+/// A list of work that is first filled, and then run in order. Clearing it keeps its memory.
+class Batch {
 public:
     void push(Callback &&callback, std::shared_ptr<Owner> &&owner, Source source)
     {
-        m_waiting.emplace_back(std::move(callback), std::move(owner), source);
-        m_postsWaiting += source == Source::Post ? 1 : 0;
+        m_work.emplace_back(std::move(callback), std::move(owner), source);
+        m_posts += source == Source::Post ? 1 : 0;
     }
-    bool hasWaiting() const { return !m_waiting.empty(); }
-    std::size_t postsWaiting() const { return m_postsWaiting; }
 
-    /// Makes all that waits ready. Only once nothing is ready any more.
-    void snapshot()
-    {
-        forgetFired();
-        m_ready.swap(m_waiting);
-        m_postsReady = std::exchange(m_postsWaiting, 0);
-    }
-    /// The part of `snapshot()` that takes time, for doing it before a lock is taken.
-    void forgetFired()
-    {
-        m_ready.clear();
-        m_next = 0;
-    }
-    /// Adds a post to the snapshot.
-    void pushReady(Callback &&callback)
-    {
-        m_ready.emplace_back(std::move(callback), nullptr, Source::Post);
-        ++m_postsReady;
-    }
-    bool hasReady() const { return m_next < m_ready.size(); }
-    std::size_t postsReady() const { return m_postsReady; }
-    /// Passes the first ready work to `run`, and removes it. Only if `hasReady()`.
+    /// Passes the first work to `run`, and removes it. Nothing may be pushed meanwhile.
     void fireNext(const auto &run)
     {
-        Work &work = m_ready[m_next++];
-        m_postsReady -= work.source == Source::Post ? 1 : 0;
+        Work &work = m_work[m_next++];
+        m_posts -= work.source == Source::Post ? 1 : 0;
         const ScopeExit release([&work] {
             work.callback.reset();
             work.owner.reset();
@@ -53,14 +29,36 @@ public:
         run(work);
     }
 
-private:
-    std::vector<Work> m_waiting;
-    std::size_t m_postsWaiting = 0;
+    /// Only once it is empty.
+    void rewind()
+    {
+        m_work.clear();
+        m_next = 0;
+    }
+    void reserve(std::size_t count) { m_work.reserve(count); }
 
-    // In the inbox, another thread fills the list above. Sharing a cache line would slow both.
-    alignas(64) std::vector<Work> m_ready;
+    bool isEmpty() const { return m_next == m_work.size(); }
+    std::size_t size() const { return m_work.size() - m_next; }
+    std::size_t posts() const { return m_posts; }
+
+private:
+    std::vector<Work> m_work;
     std::size_t m_next = 0;
-    std::size_t m_postsReady = 0;
+    std::size_t m_posts = 0;
+};
+
+/// The event queue. One batch is run while the other fills, and then they swap, so a steady load
+/// allocates nothing.
+struct WorkQueue {
+    Batch waiting;
+    Batch ready;
+
+    /// Only once `ready` is empty.
+    void snapshot()
+    {
+        ready.rewind();
+        std::swap(ready, waiting);
+    }
 };
 
 } // namespace loopscope::detail
