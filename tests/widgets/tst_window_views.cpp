@@ -181,12 +181,12 @@ private slots:
     {
         find<QAction>("watch").trigger();
         find<QComboBox>("watchCommand").setEditText("no-such-program");
-        click("startWatching");
+        QTest::mouseClick(&find("startWatching"), Qt::LeftButton);
         VERIFY_HAS(textOf("watchMessage"), "Cannot start no-such-program");
         QVERIFY(QFile::link(builtProgram("patient"), path("my patient")));
         find<QComboBox>("watchCommand").setEditText(R"("./my patient" timer 3 --token=hunter2)");
         find<QLineEdit>("watchFolder").setText(path());
-        click("startWatching");
+        QTest::mouseClick(&find("startWatching"), Qt::LeftButton);
         AWAIT_TEXT(textOf("banner"), "ended with status 3");
         QVERIFY(find("compareWatched").isHidden());
 

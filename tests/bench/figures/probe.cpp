@@ -1,4 +1,5 @@
 #include "figures.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QApplication>
 #include <QJsonDocument>

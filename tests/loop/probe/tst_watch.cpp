@@ -223,7 +223,9 @@ private slots:
         QProcess viewer;
         viewer.setWorkingDirectory(path());
         viewer.setStandardErrorFile(path("said"));
-        viewer.start(builtProgram(), watching(script("$0 later && $0 timer && echo both")));
+        // Killed, it cannot remove its socket's folder.
+        viewer.start("env", QStringList{"TMPDIR=" + path(), builtProgram()} +
+                                watching(script("$0 later && $0 timer && echo both")));
         AWAIT(contentsOf(path("said")).contains("ready"));
         viewer.kill();
         viewer.waitForFinished();
@@ -262,10 +264,13 @@ private slots:
 
     void loopscopeCanWatchItself()
     {
-        const auto viewer = start(watching({builtProgram(), "--trace", "own.json"}));
-        QVERIFY(!viewer->waitForFinished(3000));
+        const auto viewer = start(watching({"sh", "-c", "echo $$ >id; exec $0", builtProgram()}));
+        // The plugin is loaded as the loop begins.
+        AWAIT(contentsOf("/proc/" + contentsOf(path("id")).trimmed() + "/maps")
+                  .contains("loopscope-qt6"));
         viewer->terminate();
         const Ran window = finish(*viewer);
+        QCOMPARE(window.status, 130);
         QCOMPARE(window.json()["crashed"], QJsonArray());
         QCOMPARE(window.json()["startup"][u"program"], "loopscope");
 
