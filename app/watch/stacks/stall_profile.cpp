@@ -1,0 +1,144 @@
+#include "stall_profile.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace loopscope::stacks {
+
+namespace {
+
+constexpr std::size_t maxWaits = 1000;
+constexpr std::size_t maxOthers = 128;
+constexpr std::size_t maxStacksOfOther = 100;
+constexpr std::size_t maxOthersShown = 16;
+
+Duration sumOf(const std::map<StackId, Duration> &weights)
+{
+    return std::accumulate(weights.begin(), weights.end(), Duration{},
+                           [](Duration sum, const auto &entry) { return sum + entry.second; });
+}
+
+/// Shares out `time`, and `starved` with it, by weight. Samples stand for at most twice their
+/// weight of `time`. The rest was not seen, and gets no stack.
+void shareOut(Duration time, Duration starved, const std::map<StackId, Duration> &weights,
+              std::map<StackId, Duration> &times)
+{
+    if (weights.empty() || time == Duration{})
+        return;
+    using Seconds = std::chrono::duration<double>;
+    const double scale =
+        std::min(Seconds(time) / sumOf(weights), 2.0) * (Seconds(time + starved) / time);
+    for (const auto &[stack, weight] : weights)
+        times[stack] += std::chrono::duration_cast<Duration>(weight * scale);
+}
+
+} // namespace
+
+void StallProfile::name(const std::shared_ptr<const Capture> &capture, Sighting &sighting,
+                        bool mayGrow)
+{
+    if (sighting.capture == capture)
+        return;
+    const std::vector<FrameId> ids = m_namer.framesOf(*capture);
+    std::vector<const Frame *> frames(ids.size());
+    std::ranges::transform(ids, frames.begin(), [this](FrameId id) { return &m_namer.frame(id); });
+    sighting = {capture, m_namer.stackOf(ids, mayGrow),
+                settleWait(capture->wait.value_or(Wait{}), frames),
+                std::ranges::any_of(frames, &Frame::own)};
+}
+
+void StallProfile::add(const Sample &sample)
+{
+    if (sample.otherThread != 0) {
+        addOther(sample);
+        return;
+    }
+    m_isCut = m_running.size() + m_blocked.size() >= maxStacks || m_namer.isFull();
+    name(sample.capture, m_latest, !m_isCut);
+    const bool isBlocked = sample.capture->wait.has_value();
+    (isBlocked ? m_blocked : m_running)[m_latest.stack] += sample.weight;
+    if (isBlocked && (m_waits.size() < maxWaits || m_waits.contains(m_latest.wait.words))) {
+        Weighed &wait = m_waits[m_latest.wait.words];
+        wait = {wait.weight + sample.weight, {.wait = m_latest.wait}};
+    }
+}
+
+void StallProfile::addOther(const Sample &sample)
+{
+    if (m_others.size() >= maxOthers && !m_others.contains(sample.otherThread))
+        return;
+    Thread &thread = m_others[sample.otherThread];
+    if (!sample.threadName.empty())
+        thread.name = sample.threadName;
+    if (!sample.capture)
+        return;
+    name(sample.capture, thread.latest, thread.stacks.size() < maxStacksOfOther);
+    Weighed &seen = thread.stacks[thread.latest.stack];
+    seen = {seen.weight + sample.weight, thread.latest};
+    seen.sighting.capture = nullptr;
+}
+
+std::vector<const StallProfile::Weighed *> StallProfile::longestWaits() const
+{
+    std::vector<const Weighed *> waits;
+    waits.reserve(m_waits.size());
+    for (const auto &[words, wait] : m_waits)
+        waits.push_back(&wait);
+    std::ranges::sort(waits, std::greater(), &Weighed::weight);
+    return waits;
+}
+
+std::vector<OtherThread> StallProfile::othersBehind(const Wait &wait) const
+{
+    std::multimap<int, OtherThread, std::greater<>> ranked;
+    for (const auto &[id, thread] : m_others) {
+        if (wait.kind == Wait::Kind::Outside || (wait.owner != 0 && id != wait.owner))
+            continue;
+        const auto usual = std::ranges::max_element(
+            thread.stacks, {}, [](const auto &entry) { return entry.second.weight; });
+        const Sighting seen = usual == thread.stacks.end() ? Sighting{} : usual->second.sighting;
+        // Libraries keep threads that do nothing but wait, and those are seldom to blame.
+        ranked.emplace(2 * seen.hasOwnCode + seen.wait.words.empty(),
+                       OtherThread{thread.name, id == wait.owner, seen.wait.words, seen.stack});
+    }
+    std::vector<OtherThread> others;
+    for (auto next = ranked.begin(); next != ranked.end() && others.size() < maxOthersShown; ++next)
+        others.push_back(next->second);
+    return others;
+}
+
+Profile StallProfile::build(Duration duration, Duration cpu, Duration starved) const
+{
+    Profile profile;
+    profile.cpu = std::clamp(cpu, Duration{}, duration);
+    profile.starved = std::clamp(starved, Duration{}, duration - profile.cpu);
+    profile.waiting = duration - profile.cpu - profile.starved;
+
+    // A thread is starved where it computes, or if it does not, where it is woken.
+    const bool computes = !m_running.empty() || profile.cpu > std::chrono::milliseconds(10);
+    std::map<StackId, Duration> times;
+    shareOut(profile.cpu, computes ? profile.starved : Duration{}, m_running, times);
+    shareOut(profile.waiting, computes ? Duration{} : profile.starved, m_blocked, times);
+    for (const auto &[stack, time] : times) {
+        if (stack != noStack && time > Duration{})
+            profile.stacks.push_back({stack, time});
+    }
+    std::ranges::sort(profile.stacks, std::greater(), &StackTime::time);
+
+    if (const std::vector waits = longestWaits(); !waits.empty()) {
+        const Duration most = sumOf(m_blocked) * 3 / 4;
+        profile.waitingFor = waits[0]->sighting.wait.words;
+        if (waits[0]->weight < most && waits.size() > 1) {
+            profile.waitingFor += " and for " + waits[1]->sighting.wait.words;
+            if (waits[0]->weight + waits[1]->weight < most)
+                profile.waitingFor += ", among other things";
+        }
+        profile.threads = othersBehind(waits[0]->sighting.wait);
+    }
+    if (m_isCut)
+        profile.notes.emplace_back(
+            "There were too many different stacks to keep, so some are cut short.");
+    return profile;
+}
+
+} // namespace loopscope::stacks
