@@ -29,6 +29,7 @@ std::array<std::atomic<std::uint8_t>, 65536> wakers;
 
 // Of the innermost loop on the watched thread.
 bool excludesInput = false;
+bool isInQtLoop = false;
 struct DefaultContext {
     int (*dispatchDepth)() = nullptr; // null unless the loop is GLib's default context
     int depthOfLoop = 0;              // a handler runs one deeper
@@ -150,9 +151,22 @@ Word inQtLoop(QtCall *call, Word flags, const std::array<Word, 4> &words)
         return call(words[0], words[1], words[2], words[3]);
     nameQtEvents();
     const bool outer = std::exchange(excludesInput, (flags & excludeUserInputEvents) != 0);
+    const bool wasInQtLoop = std::exchange(isInQtLoop, true);
     const Word result = call(words[0], words[1], words[2], words[3]);
+    isInQtLoop = wasInQtLoop;
     excludesInput = outer;
     return result;
+}
+
+// A test function clicks and types with no loop in between, and Qt Test asks for its delay before
+// each event. That is where such a program takes input, so each slow click is a stall of its own.
+int simulateInput(ToolkitFunction &delay, const void *caller)
+{
+    if (isWatchedThread() && !isInQtLoop && enterLoop()) {
+        waitBegins();
+        waitEnded();
+    }
+    return delay.seenFrom<int()>(caller)();
 }
 
 } // namespace
@@ -185,6 +199,18 @@ LOOPSCOPE_QT_LOOP(_ZN10QEventLoop13processEventsE6QFlagsINS_17ProcessEventsFlagE
 LOOPSCOPE_QT_LOOP(_ZN20QEventDispatcherUNIX13processEventsE6QFlagsIN10QEventLoop17ProcessEventsFlagEE, second)
 LOOPSCOPE_QT_LOOP(_ZN20QEventDispatcherGlib13processEventsE6QFlagsIN10QEventLoop17ProcessEventsFlagEE, second)
 // clang-format on
+
+LOOPSCOPE_INTERPOSER int _ZN5QTest17defaultMouseDelayEv()
+{
+    constinit static ToolkitFunction next("_ZN5QTest17defaultMouseDelayEv", Library::QtTest);
+    return simulateInput(next, __builtin_return_address(0));
+}
+
+LOOPSCOPE_INTERPOSER int _ZN5QTest15defaultKeyDelayEv()
+{
+    constinit static ToolkitFunction next("_ZN5QTest15defaultKeyDelayEv", Library::QtTest);
+    return simulateInput(next, __builtin_return_address(0));
+}
 
 LOOPSCOPE_INTERPOSER int g_main_context_iteration(void *context, int mayBlock)
 {

@@ -19,6 +19,8 @@ const char *patternOf(Library library)
         return "libQt6Core[.-]*";
     case Library::QtGui:
         return "libQt[56]Gui[.-]*";
+    case Library::QtTest:
+        return "libQt[56]Test[.-]*";
     case Library::GLib:
         return "libglib-2*";
     case Library::Gtk:

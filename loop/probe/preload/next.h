@@ -9,7 +9,7 @@
 
 namespace loopscope::probe {
 
-enum class Library : unsigned char { QtCore, Qt6Core, QtGui, GLib, Gtk };
+enum class Library : unsigned char { QtCore, Qt6Core, QtGui, QtTest, GLib, Gtk };
 
 /// Whether the file of a loaded module is that library, under any name that packagers give it.
 bool isLibrary(const char *path, Library library);
