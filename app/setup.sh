@@ -9,6 +9,7 @@ app_packages=(
     g++ cmake ninja-build qt6-base-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
     'libcurl4-openssl-dev|libcurl4-gnutls-dev' libxml2-dev qt6-svg-dev
     'libmozjs-128-dev|libmozjs-102-dev' pkgconf ca-certificates fonts-dejavu-core
+    libdw-dev qt6-base-private-dev qt6-declarative-dev qt6-declarative-private-dev
 )
 
 first_offered() {

@@ -2,6 +2,7 @@
 #include "app/watch/watched_program.h"
 #include "commands.h"
 #include "report.h"
+#include "stack_report.h"
 #include "terminal.h"
 #include "watch_gate.h"
 
@@ -66,6 +67,8 @@ int reportWatch(const CommandLine &line, WatchedProgram &program)
     } else if (measured) {
         terminal::print(program.status());
         printStalls(run);
+    } else {
+        printWorstStacks(*run); // it may have hung as it started
     }
     if (error.isEmpty())
         return program.exitCode().value_or(Success);

@@ -42,6 +42,14 @@ bool isTraced(pid_t process)
     return status.open(QIODevice::ReadOnly) && !status.readAll().contains("TracerPid:\t0\n");
 }
 
+stacks::SampledProcess sampledProcess(pid_t id, const std::shared_ptr<probe::SharedState> &state)
+{
+    return {.id = id,
+            .ring = {state, &state->samples},
+            .thread = [id, state] { return state->thread != 0 ? state->thread.load() : id; },
+            .busySince = [state] { return state->busySince.load(); }};
+}
+
 QString reasonFor(Obstacle obstacle)
 {
     switch (obstacle) {
@@ -65,7 +73,8 @@ QString reasonFor(Obstacle obstacle)
 
 Monitor::Monitor(std::shared_ptr<Recorder> recorder, const WatchLimits &limits,
                  std::function<void()> onChange)
-    : m_recorder(std::move(recorder)), m_limits(limits), m_onChange(std::move(onChange))
+    : m_recorder(std::move(recorder)), m_limits(limits), m_onChange(std::move(onChange)),
+      m_profiler(m_recorder, stacks::installedHelper())
 {
     if (!openProcess(::getpid()).isOpen())
         throw Failure(tr("Cannot follow processes: %1. Watching needs Linux 5.3 or later.")
@@ -113,6 +122,12 @@ void Monitor::run(const std::stop_token &stop)
         if (findings() != before)
             m_onChange();
     }
+    m_profiler.finish(); // the report needs the last stall's names
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_findings.isOver = true;
+    }
+    m_onChange();
 }
 
 // Only this thread changes the members, so it may read them without the lock.
@@ -161,7 +176,7 @@ bool Monitor::readRound(bool isLast)
     }
     if (m_channel.hasMissed())
         addGap(m_started, now, tr("a process could not reach Loopscope, and ran unwatched"));
-    m_findings.isOver = true;
+
     return false;
 }
 
@@ -236,9 +251,11 @@ void Monitor::greet(pid_t id, const QString &name, TimePoint time, Channel::Mess
 
     member.name = name;
     if (message.state) {
+        m_profiler.addProcess(++m_readersMade, sampledProcess(id, message.state));
         member.reader = std::make_unique<ProcessReader>(
             *m_recorder, m_limits.threshold,
-            ProcessReader::Identity{++m_readersMade, id, name, start}, std::move(message.state));
+            ProcessReader::Identity{m_readersMade, id, name, start}, std::move(message.state),
+            std::bind_front(&stacks::Profiler::stallChanged, &m_profiler));
     } else {
         member.silentSince = start;
         member.obstacle = Obstacle::NoSharedMemory;
@@ -275,6 +292,7 @@ void Monitor::finishReader(Member &member, TimePoint now)
     if (!member.reader)
         return;
     member.reader->finish(now);
+    m_profiler.removeProcess(member.reader->number());
     noteProgress(member);
     member.reader.reset();
 }

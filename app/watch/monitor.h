@@ -3,6 +3,7 @@
 #include "channel.h"
 #include "group_witness.h"
 #include "process_reader.h"
+#include "stacks/profiler.h"
 
 #include <QStringList>
 
@@ -99,6 +100,7 @@ private:
     const WatchLimits m_limits;
     const std::function<void()> m_onChange;
     Channel m_channel;
+    stacks::Profiler m_profiler;
     std::optional<GroupWitness> m_witness;
     pid_t m_command = 0;
     TimePoint m_started;

@@ -34,10 +34,11 @@ bool isWithin(TimePoint time, TimePoint earliest)
 } // namespace
 
 ProcessReader::ProcessReader(Recorder &recorder, Duration threshold, Identity identity,
-                             std::shared_ptr<probe::SharedState> state)
+                             std::shared_ptr<probe::SharedState> state,
+                             std::function<void(const Stall &)> onReport)
     : m_recorder(recorder), m_threshold(threshold), m_identity(std::move(identity)),
-      m_state(std::move(state)), m_lastSeen(m_identity.start), m_recordedUntil(m_identity.start),
-      m_lostUntil(m_identity.start)
+      m_state(std::move(state)), m_onReport(std::move(onReport)), m_lastSeen(m_identity.start),
+      m_recordedUntil(m_identity.start), m_lostUntil(m_identity.start)
 {
 }
 
@@ -236,6 +237,8 @@ void ProcessReader::blame(Stall &stall, const probe::Verdict &verdict) const
 void ProcessReader::report(Stall stall)
 {
     m_recorder.stallChanged(stall);
+    if (m_onReport)
+        m_onReport(stall);
     m_underWay = stall.underWay ? std::optional(std::move(stall)) : std::nullopt;
 }
 

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -26,8 +27,10 @@ public:
         TimePoint start{};
     };
 
+    /// `onReport` hears of each stall and start-up just after the recorder does.
     ProcessReader(Recorder &recorder, Duration threshold, Identity identity,
-                  std::shared_ptr<probe::SharedState> state);
+                  std::shared_ptr<probe::SharedState> state,
+                  std::function<void(const Stall &)> onReport = {});
 
     /// Records what is new. Call it every few milliseconds, since it also looks for stops.
     void read(TimePoint now);
@@ -36,6 +39,7 @@ public:
     /// Ends what is under way, because the process has gone or we stop watching.
     void finish(TimePoint now);
 
+    int number() const { return m_identity.number; }
     const QString &name() const { return m_identity.name; }
     /// False for a launcher, which is not judged.
     bool isProgram() const { return m_state->isProgram != 0 || m_hasLoopRun; }
@@ -74,6 +78,7 @@ private:
     const Duration m_threshold;
     const Identity m_identity;
     const std::shared_ptr<probe::SharedState> m_state;
+    const std::function<void(const Stall &)> m_onReport;
 
     bool m_hasLoopRun = false;
     TimePoint m_lastSeen;

@@ -27,7 +27,7 @@ endfunction()
 # so it is linked with -nodefaultlibs, where any use of one is an error.
 loopscope_injected(loopscope_preload loopscope-probe
     obstacle.cpp preload/environment.cpp preload/exec_calls.cpp preload/loop_calls.cpp
-    preload/next.cpp preload/session.cpp preload/viewer.cpp)
+    preload/next.cpp preload/session.cpp preload/viewer.cpp sampler.cpp sampler_copy.cpp)
 target_compile_options(loopscope_preload PRIVATE
     -fno-exceptions -fno-rtti -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
 target_link_options(loopscope_preload PRIVATE -nodefaultlibs)

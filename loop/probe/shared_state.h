@@ -1,6 +1,7 @@
 #pragma once
 
 #include "delivery_stack.h"
+#include "sampler_ring.h"
 
 #include <array>
 #include <atomic>
@@ -46,10 +47,11 @@ struct SharedState {
     std::atomic<TimePoint> lostUntil;
 
     std::atomic<std::uint64_t> passesWritten;
-    std::atomic<std::uint64_t> passesRead; ///< The one field that the viewer writes.
+    std::atomic<std::uint64_t> passesRead; ///< Written by the viewer.
     std::array<PassRecord, passCapacity> passes;
 
     DeliveryStack deliveries;
+    SampleRing samples;
 };
 
 static_assert(std::atomic<TimePoint>::is_always_lock_free);

@@ -2,6 +2,7 @@
 
 #include "environment.h"
 #include "loop/probe/qt6_plugin.h"
+#include "loop/probe/sampler.h"
 #include "next.h"
 #include "viewer.h"
 
@@ -69,6 +70,7 @@ void adoptThread()
     state->thread = ::gettid() == ownProcess ? 0 : ::gettid();
     // Where only ancestors may read a process's stack, the viewer is none once a wrapper has gone.
     ::prctl(PR_SET_PTRACER, static_cast<unsigned long>(viewer().process));
+    startSampler(state->samples);
 }
 
 void sayHello()
