@@ -41,7 +41,7 @@ constexpr std::array syntaxes{
            QT_TRANSLATE_NOOP("CommandLine", "one trace file, or two"), "json"},
     Syntax{"watch", Command::Watch, 1, std::numeric_limits<int>::max(),
            QT_TRANSLATE_NOOP("CommandLine", "a program, after --"),
-           "headless max-stall max-startup kill-stalled trace json"},
+           "headless max-stall max-startup kill-stalled allow ignore-starved trace json"},
 };
 
 std::optional<Mode> readMode(const QCommandLineParser &parser)
@@ -64,6 +64,22 @@ std::optional<Duration> readMilliseconds(const QCommandLineParser &parser, const
     if (!isNumber || value < 0)
         throw UsageError(Words::tr("--%1 takes a whole number of milliseconds.").arg(option));
     return std::chrono::milliseconds(value);
+}
+
+std::vector<CommandLine::Allowance> readAllowances(const QCommandLineParser &parser)
+{
+    std::vector<CommandLine::Allowance> allowances;
+    for (const QString &value : parser.values("allow")) {
+        const qsizetype equals = value.lastIndexOf(u'='); // TEXT may be `operator=`
+        bool isNumber = false;
+        const int limit = value.mid(equals + 1).toInt(&isNumber);
+        if (equals < 1 || !isNumber || limit < 0)
+            throw UsageError(Words::tr("--allow takes TEXT=MS, such as Ledger::save=800."));
+        allowances.push_back({value.left(equals), std::chrono::milliseconds(limit)});
+    }
+    if (!allowances.empty() && !parser.isSet("max-stall"))
+        throw UsageError(Words::tr("--allow makes exceptions to --max-stall, which is missing."));
+    return allowances;
 }
 
 QString readText(const QCommandLineParser &parser, const QString &option)
@@ -101,9 +117,9 @@ CommandLine CommandLine::parse(const QStringList &words)
     QCommandLineParser parser;
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}),
                        QCommandLineOption(QStringList{"v", "version"}), QCommandLineOption("json"),
-                       QCommandLineOption("headless")});
+                       QCommandLineOption("headless"), QCommandLineOption("ignore-starved")});
     for (const char *name : {"mode", "news-url", "output", "cancel-after", "time-limit", "guess",
-                             "trace", "max-stall", "max-startup", "kill-stalled"})
+                             "trace", "max-stall", "max-startup", "kill-stalled", "allow"})
         parser.addOption({name, {}, "value"});
     if (!parser.parse(words))
         throw UsageError(parser.errorText());
@@ -120,6 +136,8 @@ CommandLine CommandLine::parse(const QStringList &words)
     line.maxStall = readMilliseconds(parser, "max-stall");
     line.maxStartup = readMilliseconds(parser, "max-startup");
     line.killStalled = readMilliseconds(parser, "kill-stalled");
+    line.allowances = readAllowances(parser);
+    line.ignoreStarved = parser.isSet("ignore-starved");
     line.timeLimit = readMilliseconds(parser, "time-limit");
     line.guess = readText(parser, "guess");
     line.newsUrl = readText(parser, "news-url");
@@ -149,6 +167,7 @@ Usage:
   loopscope report TRACE [AFTER] [--json]
       Print what a saved trace holds, or what changed between two, with no display.
   loopscope watch [--headless] [--max-stall MS] [--max-startup MS] [--kill-stalled MS]
+                  [--allow TEXT=MS]... [--ignore-starved]
             [--trace FILE] [--json] -- PROGRAM [ARGS...]
       Start a Qt or GTK program, or a launcher of some, and show what stalls the main thread.
 
@@ -163,6 +182,8 @@ Options:
   --json             print one JSON object, on failure too
   --headless         open no window, and report when the program ends
   --max-stall MS     exit with 1 if any stall was longer, or any time was not watched
+  --allow TEXT=MS    let a stall whose culprit or main stack contains TEXT last that long
+  --ignore-starved   do not count time spent waiting for a core against these limits
   --max-startup MS   exit with 1 if a program took longer to reach its event loop
   --kill-stalled MS  kill a program whose stall gets this long, report, and exit with 1
   -h, --help         show this text

@@ -7,6 +7,7 @@
 #include <QStringList>
 
 #include <optional>
+#include <vector>
 
 namespace loopscope {
 
@@ -28,6 +29,12 @@ struct CommandLine {
         Version
     };
 
+    /// A known stall, and how long it may last.
+    struct Allowance {
+        QString text;
+        Duration limit;
+    };
+
     /// Throws `UsageError`. `words` starts with the program's name.
     static CommandLine parse(const QStringList &words);
     static QString helpText();
@@ -45,6 +52,8 @@ struct CommandLine {
     std::optional<Duration> maxStall;
     std::optional<Duration> maxStartup;
     std::optional<Duration> killStalled;
+    std::vector<Allowance> allowances;
+    bool ignoreStarved = false;
     std::optional<Duration> timeLimit;
     QString guess;
     QString newsUrl;

@@ -1,5 +1,6 @@
 #include "watch_gate.h"
 
+#include "allowances.h"
 #include "app/watch/watched_program.h"
 #include "loop/vocabulary/wording.h"
 
@@ -23,14 +24,6 @@ QString whole(Duration limit)
     return QString::number(limit / std::chrono::milliseconds(1));
 }
 
-QString stallFailure(Duration limit, const History &run)
-{
-    if (run.totals.worstStall <= limit)
-        return {};
-    return Words::tr("A stall of %1 ms is over the limit of %2 ms.")
-        .arg(exactly(run.totals.worstStall), whole(limit));
-}
-
 QString gapFailure(const History &run)
 {
     if (run.gaps.empty())
@@ -39,15 +32,14 @@ QString gapFailure(const History &run)
         .arg(QString::fromStdString(run.gaps.begin()->reason));
 }
 
-QString startupFailure(Duration limit, const History &run)
+QString startupFailure(const CommandLine &line, Duration limit, const History &run)
 {
-    const auto longest = std::max_element(
-        run.startups.begin(), run.startups.end(),
-        [](const Stall &one, const Stall &other) { return one.duration() < other.duration(); });
-    if (longest == run.startups.end() || longest->duration() <= limit)
+    const auto counted = [&](const Stall &startup) { return countedTime(line, startup); };
+    const auto longest = std::ranges::max_element(run.startups, {}, counted);
+    if (longest == run.startups.end() || counted(*longest) <= limit)
         return {};
     return Words::tr("%1 took %2 ms to start, over the limit of %3 ms for start-up.")
-        .arg(QString::fromStdString(longest->program), exactly(longest->duration()), whole(limit));
+        .arg(QString::fromStdString(longest->program), exactly(counted(*longest)), whole(limit));
 }
 
 QString killFailure(const Findings::Kill &kill)
@@ -78,9 +70,9 @@ QStringList failuresOf(const CommandLine &line, const WatchedProgram &program, c
     if (!program.problem().isEmpty())
         return failures << program.problem();
     if (line.maxStall)
-        failures << stallFailure(*line.maxStall, run) << gapFailure(run);
+        failures << gapFailure(run) << stallFailure(line, *line.maxStall, run);
     if (line.maxStartup)
-        failures << startupFailure(*line.maxStartup, run);
+        failures << startupFailure(line, *line.maxStartup, run);
     failures.removeAll(QString());
     return failures;
 }

@@ -1,0 +1,99 @@
+#include "allowances.h"
+
+#include "loop/trace/profile_analysis.h"
+#include "loop/vocabulary/wording.h"
+
+#include <algorithm>
+#include <map>
+
+namespace loopscope {
+
+namespace {
+
+using std::chrono::milliseconds;
+
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(WatchGate)
+};
+
+/// The culprit, and the functions and places of the main stack, one to a line.
+QString searchedText(const History &run, const Stall &stall)
+{
+    std::string text = culpritName(stall.cause) + '\n' + groupName(stall.cause);
+    for (const Frame *frame : mainStack(run, stall.profile.value_or(Profile{}), stall.cause.where))
+        text += '\n' + frame->function + '\n' + frame->file + ':' + std::to_string(frame->line);
+    return QString::fromStdString(text);
+}
+
+Duration limitFor(const CommandLine &line, Duration limit, const History &run, const Stall &stall)
+{
+    const QString text = searchedText(run, stall);
+    for (const CommandLine::Allowance &allowance : line.allowances) {
+        if (text.contains(allowance.text))
+            limit = std::max(limit, allowance.limit);
+    }
+    return limit;
+}
+
+/// What stands for a stall in `--allow`. An offset in stripped code would not outlast a rebuild.
+QString textFor(const Cause &cause)
+{
+    const bool byPlace = cause.where && !isNameless(*cause.where);
+    return QString::fromStdString(byPlace ? groupName(cause) : culpritName(cause));
+}
+
+/// With a quarter to spare, since the next run will differ.
+QString optionFor(QString text, Duration time)
+{
+    const auto allowed = (time * 5 / 4 / milliseconds(10) + 1) * 10;
+    return QStringLiteral("--allow '%1=%2'")
+        .arg(text.replace(u'\'', QStringLiteral("'\\''")), QString::number(allowed));
+}
+
+} // namespace
+
+Duration countedTime(const CommandLine &line, const Stall &stall)
+{
+    return stall.duration() -
+           (line.ignoreStarved && stall.profile ? stall.profile->starved : Duration{});
+}
+
+QString stallFailure(const CommandLine &line, Duration limit, const History &run)
+{
+    constexpr qsizetype maxOptions = 10;
+    // Of stalls that are no longer kept only the length is known, so nothing can excuse them.
+    Duration worst = run.forgotten.worstStall > limit ? run.forgotten.worstStall : Duration{};
+    Duration worstLimit = limit;
+    std::map<QString, Duration> refused;
+    for (const Stall &stall : run.stalls) {
+        const Duration time = countedTime(line, stall);
+        const Duration allowed = time > limit ? limitFor(line, limit, run, stall) : limit;
+        if (time <= allowed)
+            continue;
+        Duration &longest = refused[textFor(stall.cause)];
+        longest = std::max(longest, time);
+        if (time > worst)
+            std::tie(worst, worstLimit) = std::pair(time, allowed);
+    }
+    if (worst == Duration{})
+        return {};
+
+    const QString failure =
+        (line.ignoreStarved
+             ? Words::tr(
+                   "A stall of %1 ms, without its waits for a core, is over the limit of %2 ms.")
+             : Words::tr("A stall of %1 ms is over the limit of %2 ms."))
+            .arg(QString::number(toMilliseconds(worst), 'f', 1),
+                 QString::number(worstLimit / milliseconds(1)));
+    QStringList options;
+    for (const auto &[text, time] : refused)
+        options << optionFor(text, time);
+    if (options.isEmpty())
+        return failure;
+    return (options.size() <= maxOptions
+                ? Words::tr("%1 To accept what this run found, add: %2")
+                : Words::tr("%1 To accept some of what this run found, add: %2"))
+        .arg(failure, options.mid(0, maxOptions).join(u' '));
+}
+
+} // namespace loopscope
