@@ -1,0 +1,6 @@
+#pragma once
+
+using KnownStall = void (*)();
+
+/// Null if there is none of that name. What the last one left behind is reset.
+KnownStall findKnownStall(const char *name);
