@@ -123,7 +123,9 @@ std::optional<TimePoint> WatchTable::readySince(JobId job)
     auto owned = m_byJob.lower_bound({job, 0, Direction::Read});
     for (int asked = 0; asked < mostWatchesAsked && owned != m_byJob.end(); ++asked) {
         const auto [owner, descriptor, direction] = *owned++;
-        if (owner == job && !(m_firing && &slot(*m_firing) == &slot({descriptor, direction, 0})))
+        const bool isFiring =
+            m_firing && m_firing->descriptor == descriptor && m_firing->direction == direction;
+        if (owner == job && !isFiring)
             consider({descriptor, direction, 0});
     }
     return since;
