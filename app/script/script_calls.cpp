@@ -20,7 +20,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t mostWaiting = 100'000;
 constexpr int mostSockets = 2000;
 constexpr std::size_t mostButtons = 12;
 constexpr qsizetype longestLine = 5000;
@@ -115,8 +114,9 @@ TimePoint ScriptHost::addStep(const Call &call, Duration length, std::string sub
 
 int ScriptHost::addWaiting(Waiting waiting)
 {
-    if (m_waiting.size() >= mostWaiting)
-        throw Failure(tr("A script may have at most 100,000 timers, posts and jobs waiting"));
+    if (m_waiting.size() >= m_options.limits.waiting)
+        throw Failure(tr("A script may have at most %1 timers, posts and jobs waiting")
+                          .arg(m_options.limits.waiting));
     waiting.label = shortened(waiting.label, longestLabel);
     m_waiting.emplace(++m_lastId, std::move(waiting));
     return m_lastId;

@@ -13,6 +13,7 @@ struct ScriptLimits {
     std::size_t memoryBytes = 512UL << 20;
     std::size_t consoleLines = 50'000;
     std::size_t consoleBytes = 5'000'000;
+    std::size_t waiting = 100'000;        ///< Timers, posts and jobs.
     std::size_t steps = ScriptStep::most; ///< How many to record.
 };
 

@@ -150,14 +150,14 @@ private slots:
             {"const o = { get down() { return o.down; } }; o.down",
              "Runaway recursion filled the call stack (line 1)"},
             {"for (;;) setTimeout(() => {})",
-             "Error: A script may have at most 100,000 timers, posts and jobs waiting (line 1)"},
+             "Error: A script may have at most 1000 timers, posts and jobs waiting (line 1)"},
         });
     }
 
     void anErrorGivesItsMessageAndLine()
     {
         QFETCH(QString, source);
-        const Played played(source);
+        const Played played(source, {.limits = {.waiting = 1000}});
         QTEST(played.ending.error, "expected");
         QCOMPARE(played.ending.outcome, Outcome::Failed);
         QCOMPARE(asText(played.run->script.error), played.ending.error);
@@ -166,7 +166,7 @@ private slots:
     void holdingTheUiThreadIsStopped_data()
     {
         addRows({
-            {"\nfor (;;) {}", "such as an endless loop (line 2)"},
+            {"\nwhile (true) {}", "such as an endless loop (line 2)"},
             {"for (;;) try { for (;;) {} } catch {} finally { continue; }", "endless loop"},
             {"/(a*)*b/.test('a'.repeat(99))", "endless loop"},
             {"throw { get constructor() { for (;;) {} }, __proto__: { get constructor() { for (;;) "
@@ -220,7 +220,7 @@ private slots:
                             "}\n"
                             "async function later() {\n"
                             "    await null;\n"
-                            "    greet();\n"
+                            "    return greet();\n"
                             "}\n"
                             "post(greet);\n"
                             "later();");
@@ -247,7 +247,7 @@ private slots:
             "Line 6 called `greet`. [greet:1 later:6]\n"
             "Line 2 printed to the console. [greet:2 later:6]\n"
             "On line 3, `greet` returned. [later:6]\n"
-            "On line 7, `later` returned. []\n"
+            "On line 6, `later` returned. []\n"
             "The callback that line 8 posted was first in the event queue, so it ran []\n"
             "The callback, `greet`, went on the call stack. [greet:1]\n"
             "Line 2 printed to the console. [greet:2]\n"
