@@ -13,7 +13,7 @@ TimePoint ScriptJournal::add(ScriptStep step)
 
     if (step.kind == ScriptStep::Kind::Callback)
         m_stack.clear();
-    step.within = m_stack.empty() ? 0 : m_stack.back();
+    step.within = m_stack.empty() ? -1 : m_stack.back();
     if (step.enters())
         m_stack.push_back(m_nextStep);
     if (step.leaves() && !m_stack.empty())

@@ -19,7 +19,7 @@ template <class T> const T *latest(const Series<T> &records, TimePoint time)
 // Null for none. A file may hold any number, so this also sees to it that a walk outwards ends.
 const ScriptStep *entryOf(const History &history, const ScriptStep &step)
 {
-    if (step.within <= 0 || static_cast<std::size_t>(step.within) >= history.steps.size())
+    if (step.within < 0 || static_cast<std::size_t>(step.within) >= history.steps.size())
         return nullptr;
     const ScriptStep &entry = history.steps[static_cast<std::size_t>(step.within)];
     return entry.time < step.time ? &entry : nullptr;

@@ -247,7 +247,7 @@ private slots:
             "Line 6 called `greet`. [greet:1 later:6]\n"
             "Line 2 printed to the console. [greet:2 later:6]\n"
             "On line 3, `greet` returned. [later:6]\n"
-            "On line 6, `later` returned. []\n"
+            "On line 7, `later` returned. []\n"
             "The callback that line 8 posted was first in the event queue, so it ran []\n"
             "The callback, `greet`, went on the call stack. [greet:1]\n"
             "Line 2 printed to the console. [greet:2]\n"
