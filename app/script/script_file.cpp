@@ -162,7 +162,7 @@ const QList<LessonText> &bundledLessons()
     static const QList<LessonText> lessons = [] {
         QList<LessonText> texts;
         for (const ScriptFile &file : bundled(":/lessons/", LOOPSCOPE_LESSONS))
-            texts << lessonOf(file).value();
+            texts << lessonOf(file).value_or(LessonText());
         return texts;
     }();
     return lessons;

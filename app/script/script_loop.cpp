@@ -41,11 +41,11 @@ Exchange exchangeFor(const Task &task, const Event &event, const DemoServer &dem
     TaskInput input;
     if (const std::optional<Duration> time = timeOf(event))
         input.target = QString("demo:%1ms").arg(*time / 1ms);
-    Exchange exchange =
-        task.info.name == u"download"
-            ? Exchange{demo.request(DemoServer::Content::File, input.target).value(),
-                       std::make_shared<Discard>()}
-            : task.exchange(input, demo);
+    Exchange exchange = task.info.name == u"download"
+                            ? Exchange{demo.request(DemoServer::Content::File, input.target)
+                                           .value_or(HttpRequest()),
+                                       std::make_shared<Discard>()}
+                            : task.exchange(input, demo);
     exchange.request.limits.silence += longestReply; // the script asked for the wait
     return exchange;
 }
