@@ -108,7 +108,8 @@ void Monitor::forward(int signal)
     for (const auto &[id, member] : m_members) {
         const bool isMeant =
             id == m_command || (toPrograms && member.reader && member.reader->isProgram());
-        if (isMeant && !(reachedGroup && ::getpgid(id) == ::getpgrp()))
+        const bool hasIt = reachedGroup && ::getpgid(id) == ::getpgrp();
+        if (isMeant && !hasIt)
             sendSignal(member.handle, signal);
     }
 }
