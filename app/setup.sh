@@ -11,6 +11,11 @@ app_packages=(
     'libmozjs-128-dev|libmozjs-102-dev' pkgconf ca-certificates fonts-dejavu-core
     libdw-dev qt6-base-private-dev qt6-declarative-dev qt6-declarative-private-dev
 )
+# shellcheck disable=SC2034
+test_packages=(
+    gir1.2-gtk-3.0 librapidcheck-dev nodejs openssl python3-gi python3-pyqt5 python3-pyqt6
+    qml6-module-qtqml qml6-module-qtqml-models qml6-module-qtqml-workerscript xdotool xvfb
+)
 
 first_offered() {
     local name
