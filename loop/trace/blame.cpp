@@ -169,6 +169,11 @@ private:
         Blame blame = explainWait(job.id, job.waited, waits);
         if (blame.kind != Blame::Kind::InQueue || job.mode != Mode::Worker)
             return blame;
+        const auto handed =
+            std::ranges::find(job.changes, Stage::AwaitingWorker, &JobChange::stage);
+        if (handed != job.changes.end() &&
+            2 * (std::next(handed)->time - handed->time) > job.waited)
+            blame.kind = Blame::Kind::ForWorkers;
         Duration longest = job.waited / 4;
         for (const Span &span : m_history.workerSpans) {
             if (span.worker == job.worker && span.end <= job.started &&

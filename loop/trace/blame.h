@@ -9,12 +9,13 @@ namespace loopscope {
 /// Who held up whom.
 struct Blame {
     enum class Kind : std::uint8_t {
-        Nothing,   ///< Nobody waited and nothing stalled.
-        Prompt,    ///< The victim was hardly held up at all.
-        Behind,    ///< The victim waited while the culprit held the UI thread.
-        ForWorker, ///< The victim waited for the worker that the culprit had.
-        InQueue,   ///< The victim waited, but for no one thing.
-        Stalled    ///< The culprit stalled the UI thread, and no job had waited for it.
+        Nothing,    ///< Nobody waited and nothing stalled.
+        Prompt,     ///< The victim was hardly held up at all.
+        Behind,     ///< The victim waited while the culprit held the UI thread.
+        ForWorker,  ///< The victim waited for the worker that the culprit had.
+        ForWorkers, ///< Likewise, behind many.
+        InQueue,    ///< The victim waited, but for no one thing.
+        Stalled     ///< The culprit stalled the UI thread, and no job had waited for it.
     };
 
     Kind kind = Kind::Nothing;

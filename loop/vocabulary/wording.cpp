@@ -217,6 +217,8 @@ QString Wording::blame(const History &history, const Blame &blame)
         return tr("%1 waited %2 behind %3.").arg(victim, time, culprit);
     case Blame::Kind::ForWorker:
         return tr("%1 waited %2 for a free worker, behind %3.").arg(victim, time, culprit);
+    case Blame::Kind::ForWorkers:
+        return tr("%1 waited %2 for a free worker, in a long line.").arg(victim, time);
     case Blame::Kind::InQueue:
         return tr("%1 waited %2 for its turn; no single job was to blame.").arg(victim, time);
     case Blame::Kind::Stalled:

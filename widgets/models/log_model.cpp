@@ -26,12 +26,15 @@ struct Facts {
     TimePoint started;
     /// It grows with the length of the name. 0 for a record that gets no row.
     std::size_t keyLength;
+    Stage stage = Stage::Done;
+    Duration waited{};
 };
 
 Facts factsOf(const JobLife &job)
 {
-    return {job.id, job.dispatched, job.started,
-            job.key.size() + (job.due > job.dispatched ? 9 : 1)};
+    return {job.id,      job.dispatched,
+            job.started, job.key.size() + (job.due > job.dispatched ? 9 : 1),
+            job.stage,   job.waited};
 }
 
 Facts factsOf(const Pending &pending)
@@ -76,10 +79,10 @@ void LogModel::setInOrderOfRunning(bool on)
 
 bool LogModel::show(const Moment &moment)
 {
+    // Most changes of a history, such as progress, leave the log as it is.
+    m_entriesChanged = !m_upToDate || moment.isReplay() != m_moment.isReplay() ||
+                       (moment.isReplay() && moment.time() != m_moment.time());
     const bool sameHistory = moment.snapshot().revision == m_moment.snapshot().revision;
-    if (m_upToDate && sameHistory && (moment.time() == m_moment.time() || !moment.isReplay()) &&
-        moment.isReplay() == m_moment.isReplay())
-        return false;
     m_moment = moment;
     if (!m_upToDate || !sameHistory) {
         const History &history = moment.history();
@@ -87,7 +90,11 @@ bool LogModel::show(const Moment &moment)
                                   update(m_entries[1], history.pending),
                                   update(m_entries[2], history.passes)};
         m_upToDate = std::ranges::count(complete, false) == 0;
+        // A timer's row gets its blocked time from its callback, which is recorded later.
+        m_entriesChanged = m_entriesChanged || !m_entries[1].empty();
     }
+    if (!m_entriesChanged)
+        return false;
 
     std::vector<Row> rows;
     rows.reserve(m_rows.size());
@@ -107,7 +114,12 @@ template <class T> bool LogModel::update(std::vector<Entry> &entries, const Seri
     const auto entryOf = [&](const T &record) {
         const Facts facts = factsOf(record);
         const TimePoint ended = endOf(record);
-        return Entry{facts.subject, facts.known, facts.started, ended,
+        return Entry{facts.subject,
+                     facts.known,
+                     facts.started,
+                     ended,
+                     facts.stage,
+                     facts.waited,
                      ended != TimePoint{} && matches(present, facts.subject)};
     };
 
@@ -115,6 +127,7 @@ template <class T> bool LogModel::update(std::vector<Entry> &entries, const Seri
     const auto oldest =
         std::ranges::find_if(records, [](const T &record) { return endOf(record) != TimePoint{}; });
     const Subject first = oldest == records.end() ? Subject() : subjectOf(*oldest);
+    const std::size_t before = entries.size();
     const auto doubtful = std::ranges::lower_bound(entries, first, {}, &Entry::subject);
     entries.erase(std::remove_if(entries.begin(), doubtful,
                                  [](const Entry &entry) { return entry.ended != TimePoint{}; }),
@@ -122,10 +135,13 @@ template <class T> bool LogModel::update(std::vector<Entry> &entries, const Seri
     std::erase_if(entries, [&](Entry &entry) {
         const T *record =
             entry.ended == TimePoint{} ? records.find(entry.subject, subjectOf) : nullptr;
-        if (record)
-            entry = entryOf(*record);
+        if (record) {
+            const Entry earlier = std::exchange(entry, entryOf(*record));
+            m_entriesChanged = m_entriesChanged || entry != earlier;
+        }
         return !record && entry.ended == TimePoint{};
     });
+    m_entriesChanged = m_entriesChanged || entries.size() != before;
 
     auto next = records.lowerBound(entries.empty() ? Subject() : entries.back().subject, subjectOf);
     if (!entries.empty() && next != records.end() && subjectOf(*next) == entries.back().subject)
@@ -137,6 +153,7 @@ template <class T> bool LogModel::update(std::vector<Entry> &entries, const Seri
         if (keyLength == 0)
             continue;
         entries.push_back(entryOf(*next));
+        m_entriesChanged = true;
         // Numbers gain digits as a run goes on, so the last of a batch is measured too.
         if (keyLength > m_longestKey || std::next(next) == records.end()) {
             m_longestKey = std::max(m_longestKey, keyLength);

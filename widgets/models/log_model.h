@@ -53,7 +53,11 @@ private:
         TimePoint known;
         TimePoint started;
         TimePoint ended;
+        Stage stage;
+        Duration waited;
         bool matches = false; ///< Once it has ended.
+
+        bool operator==(const Entry &) const = default;
     };
     struct Row {
         TimePoint order;
@@ -69,6 +73,7 @@ private:
 
     Moment m_moment{Snapshot()};
     bool m_upToDate = false;
+    bool m_entriesChanged = false;
     std::array<std::vector<Entry>, 3> m_entries; // jobs, timers and posts, passes
     std::vector<Row> m_rows;
     bool m_inOrderOfRunning = false;

@@ -291,6 +291,22 @@ private slots:
         QCOMPARE(findBlame(run.present(), JobId{0}).kind, Blame::Kind::Prompt);
     }
 
+    void aLongLineForTheWorkersIsNamed()
+    {
+        RecordedLoop run;
+        const TimePoint start = run.driver.now();
+        JobRecord job{.mode = Mode::Worker, .asked = start, .dispatched = start, .due = start};
+        for (const Stage stage : {Stage::Queued, Stage::AwaitingWorker, Stage::Done}) {
+            if (stage == Stage::Done) {
+                run.driver.advance(job.waited = 3s);
+                job.started = job.finished = job.delivered = run.driver.now();
+            }
+            job.stage = stage;
+            run.recorder->jobChanged(job);
+        }
+        QCOMPARE(findBlame(run.present()).kind, Blame::Kind::ForWorkers);
+    }
+
     void aBriefRepaintDoesNotReplaceTheExplanationOfAFreeze()
     {
         RecordedLoop run;

@@ -43,6 +43,26 @@ private slots:
         QCOMPARE(column(log, LogRow::Details), "|");
     }
 
+    void progressAloneRepaintsNothing()
+    {
+        RecordedLoop run;
+        LogModel log;
+        JobRecord job{
+            .stage = Stage::Running, .asked = run.driver.now(), .dispatched = run.driver.now()};
+        run.recorder->jobChanged(job);
+        log.show(run.present());
+        int repaints = 0;
+        connect(&log, &LogModel::dataChanged, [&] { ++repaints; });
+        job.progress.done = 1;
+        run.recorder->jobChanged(job);
+        log.show(run.present());
+        QCOMPARE(repaints, 0);
+        job.stage = Stage::Finished;
+        run.recorder->jobChanged(job);
+        log.show(run.present());
+        QCOMPARE(repaints, 1);
+    }
+
     void itGivesTheClickMarksTimersAndShowsTheOrderOfRunning()
     {
         RecordedLoop run;
