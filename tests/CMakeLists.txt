@@ -7,6 +7,9 @@ function(loopscope_test_support name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;HEADERS")
     add_library(${name} STATIC ${arg_SOURCES})
     target_link_libraries(${name} PUBLIC Qt6::Test ${arg_LIBRARIES})
+    # The tests' own code is not worth optimising. Qt's two macros differ from folder to folder,
+    # which would keep the header from being shared.
+    target_compile_options(${name} PUBLIC -O0 -UQT_TESTCASE_BUILDDIR -UQT_TESTCASE_SOURCEDIR)
     target_precompile_headers(${name} PRIVATE <QTest> ${arg_HEADERS})
 endfunction()
 
