@@ -27,7 +27,8 @@ constexpr std::size_t maxFramesForSentence = 500'000;
 
 bool hadBegun(const Moment &moment, const Stall &stall)
 {
-    return stall.underWay || stall.end > moment.time() ? moment.soFar(stall).has_value() : true;
+    // The first test spares most stalls the copy that the second makes.
+    return (!stall.underWay && stall.end <= moment.time()) || moment.soFar(stall);
 }
 
 /// Up to the present, and not the cursor: a profile cannot be cut at a moment inside it.
@@ -160,7 +161,7 @@ Stall together(const Moment &moment, const Stalls &stalls, const Profile &merged
 
 QString sentenceOf(const Moment &moment, const Stalls &stalls, const Stall &all)
 {
-    const QString sentence = StackWording::sentence(moment.history(), all);
+    QString sentence = StackWording::sentence(moment.history(), all);
     const Stall &worst = *stalls.front();
     if (stalls.size() > 1)
         return StackText::tr("%1 That is %2 stalls together, the worst %3.")
@@ -208,7 +209,7 @@ std::vector<Row> rowsOf(const History &history, const Profile &profile, bool unf
         addStack(rows, framesOf(history, thread.stack), unfolded);
     }
     for (const std::string &note : profile.notes)
-        rows.push_back({Row::Kind::Hint, Wording::line(note)});
+        rows.push_back({Row::Kind::Hint, StackText::tr("Note: %1").arg(Wording::line(note))});
     return rows;
 }
 

@@ -15,12 +15,14 @@ namespace {
 
 constexpr double padding = 6;
 constexpr double radius = 3;
+constexpr QRgb inkOnOwnCode = 0x1b2029;
 
 } // namespace
 
 QColor ownCodeFill(const Colors &colors, float shade)
 {
-    return Colors::mix(colors.surface, Colors::mix(0xff7a45, 0xffb020, shade), 0.45F);
+    // Pale on a dark surface too, where a thin orange would turn brown.
+    return Colors::mix(Colors::mix(0xffbd9e, 0xffd894, shade), colors.surface, 0.1F);
 }
 
 QColor libraryFill(const Colors &colors)
@@ -38,9 +40,9 @@ QRectF FlameView::foldButton(Index index) const
 {
     if (bar(index).runDepth == 0)
         return {};
-    QRectF box = boxOf(index).adjusted(3, 0, -3, 0);
+    const QRectF box = boxOf(index).adjusted(3, 0, -3, 0);
     const double width = fontMetrics().horizontalAdvance(foldLabel(index)) + 2 * padding;
-    return box.width() < 2 * width ? QRectF() : QRectF(box.topLeft(), QSizeF(width, box.height()));
+    return box.width() < 3 * width ? QRectF() : QRectF(box.topLeft(), QSizeF(width, box.height()));
 }
 
 std::pair<QColor, QColor> FlameView::fillAndInk(Index index, const Colors &colors) const
@@ -56,8 +58,9 @@ std::pair<QColor, QColor> FlameView::fillAndInk(Index index, const Colors &color
     const auto shade = static_cast<float>(qHash(m_graph->name(index)) % 16) / 15;
     QColor fill = frame->own ? ownCodeFill(colors, shade) : libraryFill(colors);
     if (!m_searched.isEmpty() || bar(index).depth < bar(m_zoom).depth)
-        fill = Colors::mix(colors.surface, fill, 0.5F);
-    return {fill, frame->own ? colors.text : Colors::mix(colors.surface, colors.text, 0.8F)};
+        fill = Colors::mix(colors.surface, fill, 0.6F);
+    return {fill,
+            frame->own ? QColor(inkOnOwnCode) : Colors::mix(colors.surface, colors.text, 0.8F)};
 }
 
 void FlameView::drawBar(QPainter &painter, Index index, const Colors &colors) const

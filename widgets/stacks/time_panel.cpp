@@ -36,9 +36,13 @@ protected:
     void paintEvent(QPaintEvent * /*event*/) override
     {
         const Colors colors = Colors::of(QApplication::palette());
-        const std::array<Swatch, 3> parts{{{colors.frozen, TimePanel::tr("computing")},
-                                           {colors.waiting, TimePanel::tr("waiting")},
-                                           {colors.socket, TimePanel::tr("starved")}}};
+        const QString starved = TimePanel::tr("starved of a core");
+        const bool isWide =
+            fontMetrics().horizontalAdvance(starved) + fontMetrics().height() < width() / 3;
+        const std::array<Swatch, 3> parts{
+            {{colors.frozen, TimePanel::tr("computing")},
+             {colors.waiting, TimePanel::tr("waiting")},
+             {colors.socket, isWide ? starved : TimePanel::tr("starved")}}};
         const double em = fontMetrics().height();
         const double total =
             toMilliseconds(std::max(m_times[0] + m_times[1] + m_times[2], Duration(1)));
@@ -84,7 +88,7 @@ TimePanel::TimePanel()
     m_list->setResizeMode(QListView::Adjust);
     m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setSpacing(1);
+    m_list->setSpacing(2);
     m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     connect(m_list, &QListWidget::itemSelectionChanged, this, [this] {
         const auto row = static_cast<std::size_t>(m_list->currentRow());
@@ -133,13 +137,12 @@ void TimePanel::fillList()
         // With no place to wrap, a frame keeps to one line.
         item->setText(isFrame ? QString("    " + row.text).replace(u' ', QChar::Nbsp) : row.text);
         item->setToolTip(Wording::toolTip(row.text));
-        item->setForeground(row.kind == Kind::Hint ? colors.waiting
+        item->setForeground(row.kind == Kind::Text ? colors.text
                             : isOwn                ? colors.worker
-                            : isFrame              ? colors.muted
-                                                   : colors.text);
+                                                   : colors.muted);
         item->setFlags(row.frame ? Qt::ItemIsEnabled | Qt::ItemIsSelectable : Qt::ItemIsEnabled);
         item->setData(Qt::SizeHintRole,
-                      isFrame ? QVariant(QSize(0, fontMetrics().height() + 2)) : QVariant());
+                      isFrame ? QVariant(QSize(0, fontMetrics().height())) : QVariant());
     }
 }
 

@@ -148,6 +148,8 @@ void TraceView::setRun(const std::shared_ptr<Recorder> &run, bool ownLoop)
     // Without a loop of ours there are no queues and no results, and one lane is all.
     const bool hasLoop = run->snapshot()->load().workers > 0;
     m_tabs->setTabVisible(QueuesTab, hasLoop);
+    const auto policy = hasLoop ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    m_queues->setSizePolicy(policy, policy); // or the hidden page would still claim its room
     m_tabs->setCurrentIndex(hasLoop ? LogTab : CulpritsTab);
     static_cast<QBoxLayout *>(layout())->setStretch(0, hasLoop ? 11 : 3);
     placeResults();
@@ -222,7 +224,7 @@ void TraceView::showStacks(const Moment &moment)
         m_stacks = new StackView;
         static_cast<QBoxLayout *>(m_lower->widget(0)->layout())->addWidget(m_stacks->timeCard(), 3);
         m_lower->addWidget(m_stacks);
-        m_lower->setSizes({3600, 2500, 6400});
+        m_lower->setSizes({3000, 2500, 7000});
         fitTimeline();
         connect(m_stacks, &StackView::explained, this,
                 [this](const QString &sentence) { showSentence(sentence, std::nullopt); });
