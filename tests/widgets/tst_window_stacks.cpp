@@ -10,6 +10,8 @@
 
 #include <sys/stat.h>
 
+#include <csignal>
+
 using namespace loopscope;
 
 namespace {
@@ -278,7 +280,7 @@ private slots:
         QCOMPARE(waits().count(), 5);
         VERIFY_HAS(waits().item(1)->toolTip(), "&lt;b&gt;indexer");
         VERIFY_HAS(waits().item(2)->toolTip(), "msleep (libQt6Core.so.6)  +1");
-        QCOMPARE(waits().item(4)->text(), "Install libqt6core6-dbgsym.");
+        QCOMPARE(waits().item(4)->text(), "Note: Install libqt6core6-dbgsym.");
         waits().setCurrentRow(3);
         AWAIT_TEXT(markedLine(), "Line 9: statement9();");
         chooseCulprit(0);
@@ -344,6 +346,25 @@ private slots:
             VERIFY_HAS(textOf("blame"), QString("Frozen for %1 ms in close").arg(time / 1ms));
         }
         AWAIT_TEXT(textOf("sourceMessage"), "There is no file ledger.cpp");
+    }
+
+    void aRealDeadlockShowsBothSides()
+    {
+        const auto program =
+            desktop().watching().watch({{builtProgram("stalling_O2"), "deadlock"}});
+        const auto stop = qScopeGuard([&] { program->forward(SIGKILL); });
+        AWAIT_TEXT(
+            textOf("blame"),
+            QRegularExpression(
+                "^Frozen for .* in waits::deadlock .* a lock held by the thread \"indexer\""));
+        AWAIT_TEXT(markedLine(), "// at: deadlock");
+        VERIFY_HAS(flameText(), "waits::deadlock (known_stalls.cpp:");
+
+        const auto ownersFrames = [this] {
+            return waits().findItems("known_stalls.cpp", Qt::MatchContains);
+        };
+        AWAIT(!ownersFrames().isEmpty() && (waits().setCurrentItem(ownersFrames().front()),
+                                            markedLine().contains("// at: counterpart")));
     }
 
     // Walking each of these stacks to its end would take 800 million steps.
