@@ -6,6 +6,8 @@
 
 #include <QJsonArray>
 
+#include <map>
+
 namespace loopscope {
 
 namespace {
@@ -35,6 +37,24 @@ void addScript(QJsonObject &report, const History &history)
                                    {"line", line.line}});
     report["console"] = console;
     report["guess"] = QString::fromStdString(history.script.guess);
+}
+
+// Stalls are ranked by their place in the code, but scripts look for the event's wording too.
+std::vector<Culprit> withEvents(std::vector<Culprit> culprits, const History &history)
+{
+    std::map<std::string, const Stall *> worstOfPlace;
+    for (const Stall &stall : history.stalls) {
+        if (!stall.cause.where || stall.cause.delivery.event.empty())
+            continue;
+        const Stall *&worst = worstOfPlace[groupName(stall.cause)];
+        if (!worst || stall.duration() > worst->duration())
+            worst = &stall;
+    }
+    for (Culprit &culprit : culprits) {
+        if (const auto worst = worstOfPlace.find(culprit.name); worst != worstOfPlace.end())
+            culprit.name = culpritName(worst->second->cause) + ": " + culprit.name;
+    }
+    return culprits;
 }
 
 } // namespace
@@ -122,7 +142,7 @@ void printStalls(const Snapshot &snapshot)
     terminal::print(Report::tr("Stalls: %1, worst %2, total %3.")
                         .arg(QString::number(totals.stalls), Wording::duration(totals.worstStall),
                              Wording::duration(totals.stalled)));
-    printTable(culpritTable(rankCulprits(Moment(snapshot))));
+    printTable(culpritTable(withEvents(rankCulprits(Moment(snapshot)), history)));
     if (history.forgotten.stalls > 0)
         terminal::print(Report::tr("The table leaves out the first %1, which are no longer kept.")
                             .arg(history.forgotten.stalls));
