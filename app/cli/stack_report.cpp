@@ -53,29 +53,47 @@ QJsonArray stacksJson(const History &history, const Profile &profile)
     return stacks;
 }
 
-/// The program's own frames, the library function that the innermost of them called, and the
-/// innermost function that has a name. With no own line to show, more of the libraries' frames.
-Frames telling(Frames frames)
+/// Less the plumbing, the repeats, and all but the first of the frames that have no name.
+Frames withoutNoise(const Frames &frames)
 {
-    std::erase_if(frames, [](const Frame *frame) { return isNameless(*frame) && !frame->own; });
+    // The last of libc's innermost functions is the one that was called.
+    const auto beyondLibc = std::ranges::find_if(
+        frames, [](const Frame *frame) { return !frame->module.starts_with("libc.so"); });
+    Frames kept;
+    bool hasNameless = false;
+    for (auto place = frames.begin(); place != frames.end(); ++place) {
+        const Frame &frame = **place;
+        const bool isNoise = isNameless(frame) ? !frame.own || hasNameless
+                                               : isPlumbing(frame) && place + 1 != beyondLibc;
+        if (isNoise || (!kept.empty() && *kept.back() == frame))
+            continue;
+        hasNameless |= isNameless(frame);
+        kept.push_back(&frame);
+    }
+    return kept;
+}
+
+/// The program's own frames, after both ends of the library calls that the innermost of them made.
+/// With no line of its own to show, the libraries get more room.
+Frames telling(const Frames &all, bool hasOwnLine)
+{
+    const Frames frames = withoutNoise(all);
     const auto own = std::ranges::find_if(frames, &Frame::own);
-    const bool hasOwnLine = own != frames.end() && (*own)->line > 0;
-    const std::ptrdiff_t atEachEnd = hasOwnLine ? 1 : own == frames.end() ? 5 : 3;
+    const std::ptrdiff_t atEachEnd = hasOwnLine ? 1 : framesPrinted / 2;
     Frames chosen;
     for (auto frame = frames.begin(); frame != frames.end() && chosen.size() < framesPrinted;
          ++frame) {
         const bool isNearAnEnd = frame - frames.begin() < atEachEnd || own - frame <= atEachEnd;
-        const bool isRepeat = !chosen.empty() && *chosen.back() == **frame;
-        if (!isRepeat && ((*frame)->own || (frame < own && isNearAnEnd)))
+        if ((*frame)->own || (frame < own && isNearAnEnd))
             chosen.push_back(*frame);
     }
     return chosen;
 }
 
 /// As `file:line`, which editors and terminals can follow.
-void printFrames(const Frames &frames)
+void printFrames(const Frames &frames, bool hasOwnLine)
 {
-    for (const Frame *frame : telling(frames)) {
+    for (const Frame *frame : telling(frames, hasOwnLine)) {
         // A library's debug information gives paths that lead nowhere on this machine.
         const bool hasLine = frame->line > 0 && (frame->own || frame->file.starts_with('/'));
         const QString place = hasLine
@@ -90,13 +108,19 @@ void printStall(const History &history, const Stall &stall, const Profile &profi
     terminal::print({});
     terminal::print(StackWording::sentence(history, stall));
     const std::optional<Frame> &where = stall.cause.where;
-    printFrames(mainStack(history, profile,
-                          where && where->line > 0 ? where : findBusiest(history, profile)));
+    const bool hasOwnLine = where && where->line > 0;
+    printFrames(mainStack(history, profile, hasOwnLine ? where : findBusiest(history, profile)),
+                hasOwnLine);
     if (profile.waiting < profile.total() / 5)
         return;
     for (std::size_t index = 0; index < std::min(profile.threads.size(), threadsPrinted); ++index) {
-        terminal::print("  " + StackWording::thread(profile.threads[index]));
-        printFrames(framesOf(history, profile.threads[index].stack));
+        const OtherThread &thread = profile.threads[index];
+        const Frames frames = framesOf(history, thread.stack);
+        const bool hasOwnCode = std::ranges::any_of(frames, &Frame::own);
+        if (index > 0 && !hasOwnCode && !thread.waitingFor.empty())
+            return; // the rest are libraries' idle threads
+        terminal::print("  " + StackWording::thread(thread));
+        printFrames(frames, hasOwnCode);
     }
 }
 

@@ -106,7 +106,9 @@ std::optional<Frame> findWhere(const History &history, const Profile &profile)
 
 std::optional<Frame> findBusiest(const History &history, const Profile &profile)
 {
-    return findInnermost(history, profile, [](const Frame &frame) { return !isNameless(frame); });
+    return findInnermost(history, profile, [](const Frame &frame) {
+        return !isNameless(frame) && !isPlumbing(frame);
+    });
 }
 
 std::vector<const Frame *> mainStack(const History &history, const Profile &profile,
@@ -119,6 +121,25 @@ std::vector<const Frame *> mainStack(const History &history, const Profile &prof
             return frames;
     }
     return {};
+}
+
+bool isPlumbing(const Frame &frame)
+{
+    constexpr std::array<std::string_view, 12> starts{"QCoreApplication::",
+                                                      "QCoreApplicationPrivate::",
+                                                      "QApplication::notify",
+                                                      "QApplicationPrivate::notify",
+                                                      "QEventLoop::",
+                                                      "QEventDispatcher",
+                                                      "QMetaObject::activate",
+                                                      "QObject::event",
+                                                      "QWidget::event",
+                                                      "QWindowSystemInterface::",
+                                                      "g_main_",
+                                                      "QPAEventDispatcher"};
+    return runsTheLoop(frame) || frame.module.starts_with("libc.so") ||
+           std::ranges::any_of(
+               starts, [&](std::string_view start) { return frame.function.starts_with(start); });
 }
 
 bool isNameless(const Frame &frame)

@@ -14,12 +14,15 @@ std::vector<const Frame *> framesOf(const History &history, StackId stack);
 /// Code that merely started the event loop, such as `main`, does not count.
 std::optional<Frame> findWhere(const History &history, const Profile &profile);
 
-/// Likewise among all the functions that have a name, a library's too.
+/// Likewise among all the functions whose names say something, a library's too.
 std::optional<Frame> findBusiest(const History &history, const Profile &profile);
 
 /// The heaviest stack that passes through `where`, or of all if there is none. Innermost first.
 std::vector<const Frame *> mainStack(const History &history, const Profile &profile,
                                      const std::optional<Frame> &where);
+
+/// Whether it belongs to libc or only delivers events, and so lies in the stacks of any stall.
+bool isPlumbing(const Frame &frame);
 
 /// Whether all that is known of its function is where in its module it lies.
 bool isNameless(const Frame &frame);

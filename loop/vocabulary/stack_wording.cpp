@@ -12,12 +12,10 @@ namespace loopscope {
 namespace {
 
 /// What the thread did, less the parts that are too small to matter.
-QString activity(const Profile &profile, const std::optional<Frame> &within)
+QString activity(const Profile &profile)
 {
     const std::initializer_list<std::pair<Duration, QString>> all{
-        {profile.cpu, within
-                          ? StackWording::tr("computing in %1").arg(Wording::line(within->function))
-                          : StackWording::tr("computing")},
+        {profile.cpu, StackWording::tr("computing")},
         {profile.waiting,
          profile.waitingFor.empty()
              ? StackWording::tr("waiting")
@@ -48,20 +46,20 @@ QString StackWording::sentence(const History &history, const Stall &stall)
     if (!stall.profile)
         return tr("%1 in %2.").arg(text, Wording::cause(stall.cause));
 
-    // Where the program's own code has no line to show, a library's name says more.
     const Profile &profile = *stall.profile;
     const std::optional<Frame> &where = stall.cause.where;
-    std::optional<Frame> busiest;
-    if ((!where || where->line == 0) && profile.cpu > profile.waiting)
-        busiest = findBusiest(history, profile);
-    if (busiest && where && busiest->isInSameFunction(*where))
-        busiest.reset();
-
-    if (where)
+    if (where && !isNameless(*where))
         text = tr("%1 in %2").arg(text, place(*where));
-    else if (!stall.isStartup)
-        text = tr("%1 in %2").arg(text, Wording::cause(stall.cause));
-    return tr("%1, %2.").arg(text, activity(profile, busiest));
+    else if (where || !stall.isStartup)
+        text = tr("%1 in %2").arg(text, Wording::line(groupName(stall.cause)));
+
+    // Where the program's own code has no line to show, a library's name says more.
+    if (!where || where->line == 0) {
+        const std::optional<Frame> busiest = findBusiest(history, profile);
+        if (busiest && !(where && busiest->isInSameFunction(*where)))
+            text = tr("%1, mostly in %2").arg(text, Wording::line(busiest->function));
+    }
+    return tr("%1, %2.").arg(text, activity(profile));
 }
 
 QString StackWording::split(const Profile &profile)

@@ -16,7 +16,6 @@ namespace {
 
 constexpr Duration busyPeriod = 4ms;
 constexpr Duration idlePeriod = 15ms;
-constexpr std::size_t maxHints = 2;
 
 } // namespace
 
@@ -92,29 +91,23 @@ void Profiler::Namer::report(const Work &work, const Open &open, const Usage &at
                           std::move(where));
 }
 
-/// For the program's own code, and for the libraries in which the time went.
+/// For the program's own code, and for the library in which it computed most.
 void Profiler::Namer::addHints(const History &history, Profile &profile,
                                const std::optional<Frame> &where) const
 {
-    const bool isExplained = where && where->line > 0;
-    if (profile.stacks.empty() || (isExplained && profile.waiting > profile.cpu))
-        return;
-    std::vector<const Frame *> frames = framesOf(history, profile.stacks.front().stack);
-    frames.erase(std::ranges::find_if(frames, &Frame::own), frames.end());
-    if (where &&
-        (where->module == "Python" || where->module == "QML")) // nobody debugs the interpreter
-        frames.clear();
+    std::vector<const Frame *> frames;
     if (where)
-        frames.insert(frames.begin(), &*where);
-
-    std::vector<std::string> hinted;
+        frames.push_back(&*where);
+    // Nobody needs to debug the interpreter.
+    const bool isScript = where && (where->module == "Python" || where->module == "QML");
+    if (!profile.stacks.empty() && !isScript && profile.cpu > profile.waiting) {
+        const Frame *innermost = framesOf(history, profile.stacks.front().stack).front();
+        if (!where || innermost->module != where->module)
+            frames.push_back(innermost);
+    }
     for (const Frame *frame : frames) {
-        std::string hint = m_names.hintFor(*frame);
-        if (hint.empty() || hinted.size() == maxHints ||
-            std::ranges::count(hinted, frame->module) > 0)
-            continue;
-        hinted.push_back(frame->module);
-        profile.notes.push_back(std::move(hint));
+        if (std::string hint = m_names.hintFor(*frame); !hint.empty())
+            profile.notes.push_back(std::move(hint));
     }
 }
 

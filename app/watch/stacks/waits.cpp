@@ -256,7 +256,9 @@ std::string outsideWords(const ProcessView &process, const SystemCall &call)
 }
 
 /// Parts of function names, and what a wait within them is for. The more telling come first.
-constexpr std::array<std::pair<std::string_view, const char *>, 21> waitsByFunction{{
+constexpr std::array<std::pair<std::string_view, const char *>, 23> waitsByFunction{{
+    {"xcb_wait_for_reply", "the X server"},
+    {"xcb_request_check", "the X server"},
     {"QThread::wait", "a thread to end"},
     {"pthread_join", "a thread to end"},
     {"pthread_clockjoin", "a thread to end"},
@@ -298,6 +300,8 @@ Wait settleWait(Wait wait, std::span<const Frame *const> frames)
             return frame->function.find(part) != std::string::npos;
         });
     };
+    if (wait.words == "a socket" && isWithin("xcb_"))
+        wait.words = "a socket to the X server";
     if (wait.kind == Wait::Kind::ReadWriteLock && isWithin("pthread_rwlock"))
         wait.kind = Wait::Kind::Lock;
     if (wait.kind != Wait::Kind::Thread && wait.kind != Wait::Kind::ReadWriteLock)
