@@ -21,6 +21,9 @@ void forgetWhatHasEnded(History &history, TimePoint now)
     }
     if (history.isPaused())
         rest.pauses.append({now, {}});
+    // A sampler goes on using the ids that it was given.
+    rest.frames = history.frames;
+    rest.stacks = history.stacks;
     rest.unendedJobs = history.unendedJobs;
     rest.loads.append({now, history.load()});
     history = std::move(rest);

@@ -177,6 +177,11 @@ private slots:
             return stall.underWay && !threads.empty() ? threads.front().waitingFor : "";
         };
         QTRY_COMPARE_WITH_TIMEOUT(counterpart(), "a lock held by the main thread", 60'000);
+
+        program.recorder()->clear();
+        const Snapshot cleared = program.recorder()->snapshot();
+        QVERIFY(cleared->stalls.back().profile.value_or(Profile{}).stacks.at(0).stack <
+                cleared->stacks.size());
     }
 
     void printsASentenceAndAStackForEachCulprit()
@@ -247,6 +252,7 @@ private slots:
         QVERIFY(QFile::remove(path("ledger.debug")));
         const QJsonValue stripped = stallIn(watch({path("ledger"), "add"}).json(), "ledger+0x");
         QCOMPARE(stripped[u"where"][u"module"].toString(), "ledger");
+        QVERIFY(stripped[u"summary"].toString().contains(u"Timer (ledger+0x"));
         QVERIFY(!mainStackOf(stripped).filter("QCoreApplication::exec").isEmpty());
         QVERIFY(notesOf(stripped).contains(u"ledger is stripped: build it with -g"));
     }
