@@ -9,7 +9,8 @@ target_link_libraries(bench_peers PRIVATE
 
 add_executable(bench_figures
     figures/history.cpp
-    figures/jobs.cpp figures/main.cpp figures/probe.cpp figures/process.cpp figures/script.cpp figures/window.cpp
+    figures/jobs.cpp figures/main.cpp figures/probe.cpp figures/process.cpp figures/script.cpp
+    figures/stacks.cpp figures/window.cpp
     nginx.cpp)
 target_link_libraries(bench_figures PRIVATE loopscope_desktop)
 

@@ -3,6 +3,8 @@
 // Measurements that have a limit in place of a peer.
 
 #include "app/desktop/desktop.h"
+#include "app/tasks/task.h"
+#include "loop/vocabulary/wording.h"
 
 #include <QProcess>
 
@@ -21,6 +23,9 @@ void measureHistory();
 void measureStartUp();
 void measureIdle();
 void measureScripts();
+void measureStacks();
+/// What `measureStacks()` has this program do while it is sampled.
+int runComputation();
 void measureProbe();
 /// What `measureProbe()` has this program do under the probe.
 int runAsPatient(const QString &role);

@@ -97,6 +97,8 @@ int main(int argc, char **argv)
     const QStringList words = QApplication::arguments();
     if (words.value(1) == u"--patient")
         return runAsPatient(words.value(2));
+    if (words.value(1) == u"--compute")
+        return runComputation();
 
     // The flood comes first, so that its peak of memory is its own.
     for (const auto &[name, measure] : {std::pair{"flood", &measureFlood},
@@ -108,6 +110,7 @@ int main(int argc, char **argv)
                                         {"start", &measureStartUp},
                                         {"script", &measureScripts},
                                         {"probe", &measureProbe},
+                                        {"stacks", &measureStacks},
                                         {"idle", &measureIdle}}) {
         if (QString(name).contains(QRegularExpression(words.value(1)))) {
             std::puts(name);
