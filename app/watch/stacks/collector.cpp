@@ -165,9 +165,12 @@ std::shared_ptr<Capture> Collector::captureIfBlocked(int thread)
     const std::optional<SystemCall> call = m_view.blockedCall(thread);
     if (!before || !call)
         return nullptr;
-    // Its stack is the same, but a lock may have changed hands or a child changed its name.
+    // Its stack is the same, but a lock may have changed hands or a child changed its name. That is
+    // likeliest early in a wait.
     Blocked &known = m_blocked[thread];
-    if (known.slices == before->slices && m_now - known.taken < 100ms)
+    const bool isSameCall = known.slices == before->slices;
+    if (isSameCall &&
+        m_now - known.taken < std::min<Duration>((known.taken - known.since) / 2, 100ms))
         return known.capture;
     if (m_view.isStopped(thread))
         return nullptr;
@@ -191,7 +194,8 @@ std::shared_ptr<Capture> Collector::captureIfBlocked(int thread)
     const std::optional<Usage> after = m_view.usage(thread);
     if (!after || after->slices != before->slices)
         return nullptr;
-    known = {before->slices, makeCapture(thread, std::move(stack), links), m_now};
+    known = {before->slices, makeCapture(thread, std::move(stack), links), m_now,
+             isSameCall ? known.since : m_now};
     known.capture->wait = std::move(wait);
     return known.capture;
 }

@@ -66,6 +66,7 @@ private:
         std::uint64_t slices = 0;
         std::shared_ptr<Capture> capture{};
         TimePoint taken{};
+        TimePoint since{}; ///< When it was first seen in this call.
     };
 
     void refresh();

@@ -4,6 +4,7 @@
 #include "own_code.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace loopscope::stacks {
 
@@ -125,13 +126,13 @@ std::vector<FrameId> StackNamer::framesOf(const Capture &capture)
 StackId StackNamer::stackOf(const std::vector<FrameId> &frames, bool mayGrow)
 {
     StackId stack = noStack;
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-        const std::uint64_t key = std::uint64_t{stack} << 32 | *frame;
+    for (const FrameId frame : std::views::reverse(frames)) {
+        const std::uint64_t key = std::uint64_t{stack} << 32 | frame;
         auto known = m_stacks.find(key);
         if (known == m_stacks.end() && (!mayGrow || m_stacks.size() >= maxStacks))
             break;
         if (known == m_stacks.end())
-            known = m_stacks.emplace(key, m_recorder.addStack({*frame, stack})).first;
+            known = m_stacks.emplace(key, m_recorder.addStack({frame, stack})).first;
         stack = known->second;
     }
     return stack;

@@ -57,8 +57,13 @@ void StallProfile::add(const Sample &sample)
     name(sample.capture, m_latest, !m_isCut);
     const bool isBlocked = sample.capture->wait.has_value();
     (isBlocked ? m_blocked : m_running)[m_latest.stack] += sample.weight;
-    if (isBlocked && (m_waits.size() < maxWaits || m_waits.contains(m_latest.wait.words))) {
-        Weighed &wait = m_waits[m_latest.wait.words];
+    // A thread may take its name only after the wait for it has begun.
+    const Wait &latest = m_latest.wait;
+    const std::string key = latest.owner != 0 ? std::to_string(latest.owner) +
+                                                    (latest.kind == Wait::Kind::Join ? " ends" : "")
+                                              : latest.words;
+    if (isBlocked && (m_waits.size() < maxWaits || m_waits.contains(key))) {
+        Weighed &wait = m_waits[key];
         wait = {wait.weight + sample.weight, {.wait = m_latest.wait}};
     }
 }

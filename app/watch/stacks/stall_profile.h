@@ -43,7 +43,7 @@ private:
     Sighting m_latest;
     std::map<StackId, Duration> m_running;
     std::map<StackId, Duration> m_blocked;
-    std::map<std::string, Weighed> m_waits; // by their words
+    std::map<std::string, Weighed> m_waits; // by their owner, or else their words
     std::map<int, Thread> m_others;
     bool m_isCut = false;
 };
