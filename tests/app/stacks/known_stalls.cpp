@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -20,10 +21,11 @@
 #include <cstring>
 #include <ctime>
 
-// A macro, so that the time is spent on the line that uses it.
+// A macro, so that the time is spent on the line that uses it. It reads the clock seldom: on a
+// busy machine that call gives up the core between the kernel's ticks, and samples become sparse.
 #define COMPUTE(ms)                                                                                \
     for (const long end = cpuMicroseconds() + (ms) * 1000L; cpuMicroseconds() < end;)              \
-        for (int step = 0; step < 100'000; ++step)                                                 \
+        for (int step = 0; step < 6'000'000; ++step)                                               \
     sink = step
 
 namespace {
@@ -164,9 +166,11 @@ void file()
 
 void child()
 {
-    const pid_t id = ::fork();
-    if (id == 0)
-        ::execlp("sleep", "sleep", "0.3", nullptr);
+    char program[] = "sleep";
+    char seconds[] = "0.3";
+    char *const arguments[]{program, seconds, nullptr};
+    pid_t id = 0;
+    ::posix_spawnp(&id, program, nullptr, nullptr, arguments, environ);
     ::waitpid(id, nullptr, 0); // at: child
     sink = 0;
 }
