@@ -239,13 +239,13 @@ void ScriptEditor::shiftLines(bool right)
     edit.endEditBlock();
 }
 
-void ScriptEditor::insertFromMimeData(const QMimeData *data)
+void ScriptEditor::insertFromMimeData(const QMimeData *pasted)
 {
     const QTextCursor caret = textCursor();
     const QString objection = objectionTo(source().replace(
-        caret.selectionStart(), caret.selectionEnd() - caret.selectionStart(), data->text()));
+        caret.selectionStart(), caret.selectionEnd() - caret.selectionStart(), pasted->text()));
     if (objection.isEmpty())
-        QPlainTextEdit::insertFromMimeData(data);
+        QPlainTextEdit::insertFromMimeData(pasted);
     else
         emit pasteRefused(objection);
 }

@@ -32,7 +32,7 @@ protected:
     bool event(QEvent *event) override;
     bool eventFilter(QObject *watched, QEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
-    void insertFromMimeData(const QMimeData *data) override;
+    void insertFromMimeData(const QMimeData *pasted) override;
 
 private:
     QColor markColor() const;
