@@ -29,15 +29,6 @@ QString menuText(QString text)
     return text.replace(u'&', "&&");
 }
 
-bool isLesson(const ScriptFile &script)
-{
-    try {
-        return lessonOf(script).has_value();
-    } catch (const Failure &) { // it is one that still lacks a part
-        return true;
-    }
-}
-
 QString originOf(const History &history, const QString &path)
 {
     QStringList sentences{

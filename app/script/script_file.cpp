@@ -126,11 +126,17 @@ ScriptFile readScript(const QString &path)
     return {name, titleOf(*source, name), *source};
 }
 
-std::optional<LessonText> lessonOf(const ScriptFile &script)
+bool isLesson(const ScriptFile &script)
 {
     const QList<Tag> tags = tagsOf(script.source);
-    if (std::ranges::find(tags, "question", &Tag::name) == tags.end())
+    return std::ranges::find(tags, "question", &Tag::name) != tags.end();
+}
+
+std::optional<LessonText> lessonOf(const ScriptFile &script)
+{
+    if (!isLesson(script))
         return std::nullopt;
+    const QList<Tag> tags = tagsOf(script.source);
     const auto required = [&](const QString &name) {
         QString text = textOf(tags, name);
         if (text.isEmpty())

@@ -18,6 +18,8 @@ constexpr qint64 maxScriptBytes = 1'000'000;
 /// Throws `Failure` if the file cannot be read, is not text, or is too large.
 ScriptFile readScript(const QString &path);
 
+/// Also if it is one that still lacks a part.
+bool isLesson(const ScriptFile &script);
 /// Nothing if the script is not a lesson. Throws `Failure` if it is one that lacks a part.
 std::optional<LessonText> lessonOf(const ScriptFile &script);
 

@@ -25,15 +25,6 @@ std::shared_ptr<Recorder> newRecorder()
     return std::make_shared<Recorder>(describeRun());
 }
 
-bool isLesson(const ScriptFile &script)
-{
-    try {
-        return lessonOf(script).has_value();
-    } catch (const Failure &) { // a lesson that is still being written can run all the same
-        return true;
-    }
-}
-
 } // namespace
 
 void ScriptRun::warmUp()

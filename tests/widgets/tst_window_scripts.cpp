@@ -13,7 +13,10 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QTextBlock>
+
+#include <algorithm>
 
 using namespace loopscope;
 using namespace std::chrono_literals;
@@ -195,6 +198,8 @@ private slots:
         QCOMPARE(editor().markedLine(), 1);
         press(Qt::Key_F9);
         QCOMPARE(printed(), "one two");
+        press(Qt::Key_F7);
+        VERIFY_HAS(narration(), "The call stack and the microtask queue were empty");
         VERIFY_HAS(queues(), "Call stack: empty");
     }
 

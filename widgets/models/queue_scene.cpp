@@ -97,8 +97,9 @@ void showCallStack(QueueScene::Box &box, const Moment &moment)
             frame.function.empty() ? QueueScene::tr("(unnamed)") : Wording::line(frame.function);
         calls << QueueScene::tr("%1, line %2").arg(name, QString::number(frame.line));
     }
-    if (count == 0)
-        return;
+    if (const std::optional<Span> running = moment.running();
+        count == 0 && (!running || step->time < running->start))
+        return; // what runs, if anything, is not the script
     box.items = calls;
     box.count = count;
     box.fill = QString::number(count);

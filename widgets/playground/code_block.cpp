@@ -7,6 +7,7 @@
 #include <QPainter>
 #include <QTextBlock>
 
+#include <algorithm>
 #include <cmath>
 
 namespace loopscope {

@@ -98,7 +98,11 @@ PlaygroundView::PlaygroundView()
     connect(m_console, &ConsoleView::momentChosen, this,
             [this](TimePoint time) { m_cursor->moveTo(0, time); });
     connect(&m_refreshTimer, &QTimer::timeout, this, [this] {
-        m_console->showMoment(m_cursor->moment());
+        const Moment moment = m_cursor->moment();
+        if (std::exchange(m_shownRevision, moment.snapshot().revision) ==
+            moment.snapshot().revision)
+            return;
+        m_console->showMoment(moment);
         m_runView->refresh();
     });
     setRun(nullptr);
@@ -239,6 +243,7 @@ void PlaygroundView::setRun(std::shared_ptr<Recorder> next)
 void PlaygroundView::runStarted(std::shared_ptr<Recorder> run)
 {
     m_running = true;
+    m_shownRevision = 0;
     setRun(std::move(run));
     m_refreshTimer.start(refreshInterval);
     repaint(); // now, since the script may hold the UI thread before Qt would
@@ -284,7 +289,6 @@ void PlaygroundView::stepThrough()
     const Snapshot snapshot = run()->snapshot();
     m_runView->showQueues(true);
     m_cursor->moveTo(0, snapshot->steps.front().time);
-    findChild<QPushButton *>("stepForward")->setFocus();
 }
 
 void PlaygroundView::compare()

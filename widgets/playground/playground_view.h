@@ -83,6 +83,7 @@ private:
     bool m_lineHasChanged = false; // the one that should be marked
     QString m_origin;
     QString m_warning;
+    std::uint64_t m_shownRevision = 0;
     QTimer m_refreshTimer;
 
     TimeCursor *m_cursor;

@@ -5,10 +5,13 @@
 #include "widgets/style/controls.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QMimeData>
 #include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
+
+#include <algorithm>
 
 namespace loopscope {
 
