@@ -167,9 +167,9 @@ Usage:
   loopscope report TRACE [AFTER] [--json]
       Print what a saved trace holds, or what changed between two, with no display.
   loopscope watch [--headless] [--max-stall MS] [--max-startup MS] [--kill-stalled MS]
-                  [--allow TEXT=MS]... [--ignore-starved]
-            [--trace FILE] [--json] -- PROGRAM [ARGS...]
-      Start a Qt or GTK program, or a launcher of some, and show what stalls the main thread.
+                  [--allow TEXT=MS]... [--ignore-starved] [--trace FILE] [--json]
+                  -- PROGRAM [ARGS...]
+      Start a Qt or GTK program, or a launcher of some, and find its freezes, down to the line.
 
 Options:
   --mode MODE        sync (on the UI thread), worker (the default) or nonblocking

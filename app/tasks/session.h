@@ -11,7 +11,7 @@
 namespace loopscope {
 
 /// A recorded loop on Qt's main thread that knows every task, and the demo server for them.
-/// The window, `loopscope run` and each half of a lesson have one.
+/// The window and `loopscope run` each have one.
 class Session {
 public:
     explicit Session(LoopOptions options = {});
