@@ -67,6 +67,7 @@ private slots:
     {
         Recorder recorder({}, [] { return TimePoint(1s); });
         const TimePoint late(std::chrono::hours(3));
+        recorder.loadChanged({.workers = 4});
         recorder.jobChanged({.id = JobId{123'456},
                              .key = "a-task-with-a-longer-key-than-any-of-ours",
                              .asked = late,

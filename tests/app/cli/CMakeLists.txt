@@ -1,1 +1,2 @@
 loopscope_tests(app_support command_line)
+add_dependencies(tst_command_line patient)

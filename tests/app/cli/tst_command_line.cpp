@@ -73,6 +73,44 @@ private slots:
         }
     }
 
+    void theCommandsOfRelease1KeepTheirFields_data()
+    {
+        QTest::addColumn<QString>("fields");
+        QTest::addColumn<QString>("list");
+        QTest::addColumn<QString>("fieldsOfAnItem");
+        const QString job = "job mode outcome blocked_ms waited_ms total_ms text error";
+        const auto row = [](const char *command, const QString &fields, const QString &list = {},
+                            const QString &fieldsOfAnItem = {}) {
+            QTest::newRow(command) << fields << list << fieldsOfAnItem;
+        };
+        row("run hello --mode sync --trace t.json", job);
+        row("run file --cancel-after 60000", job);
+        row("run news demo:0ms", job + " attribution", "stories", "title byline url date");
+        row("run download demo:1ms --output .", job + " path");
+        row("lesson", {}, "lessons", "lesson title question metric");
+        row("lesson late-timer", "lesson metric unit problem fix verdict");
+        row("watch --headless --max-stall 60000 -- patient timer", "worst_ms exit_code error",
+            "stalls", "start_ms duration_ms kind culprit");
+    }
+
+    void theCommandsOfRelease1KeepTheirFields()
+    {
+        QFETCH(QString, fields);
+        QFETCH(QString, list);
+        QFETCH(QString, fieldsOfAnItem);
+        QStringList words = QString(QTest::currentDataTag()).split(u' ');
+        words.replaceInStrings("patient", builtProgram("patient")).insert(1, "--json");
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        const Ran ran = run(words);
+        qunsetenv("QT_QPA_PLATFORM");
+
+        QCOMPARE(ran.status, 0);
+        for (const QString &field : fields.split(u' ', Qt::SkipEmptyParts))
+            QVERIFY2(ran.json().contains(field), qPrintable(field));
+        for (const QString &field : fieldsOfAnItem.split(u' ', Qt::SkipEmptyParts))
+            QVERIFY2(ran.json()[list][0].toObject().contains(field), qPrintable(field));
+    }
+
     void aFailureIsOneAndStillJson()
     {
         const Ran ran = run({"run", "file", "gone.txt", "--json"});
