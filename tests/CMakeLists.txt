@@ -28,7 +28,7 @@ function(loopscope_tests support)
             set(launcher ${PROJECT_SOURCE_DIR}/tests/with-display)
         endif()
         add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:tst_${name}>)
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900) # one writes 12 GiB
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900) # one downloads 4 GiB
     endforeach()
 endfunction()
 
