@@ -35,11 +35,24 @@ Duration limitFor(const CommandLine &line, Duration limit, const History &run, c
     return limit;
 }
 
-/// What stands for a stall in `--allow`. An offset in stripped code would not outlast a rebuild.
-QString textFor(const Cause &cause)
+/// What stands for a stall in `--allow`, and should match no other. An offset in stripped code
+/// would not outlast a rebuild, and the outermost function is in every stack.
+QString textFor(const History &run, const Stall &stall)
 {
-    const bool byPlace = cause.where && !isNameless(*cause.where);
-    return QString::fromStdString(byPlace ? groupName(cause) : culpritName(cause));
+    const std::optional<Frame> &where = stall.cause.where;
+    const bool isOutermost = where && (where->function == "main" || where->function == "<module>");
+    if (isOutermost && where->line != 0)
+        return QString::fromStdString(where->file.substr(where->file.rfind('/') + 1) + ':' +
+                                      std::to_string(where->line));
+    if (where && !isOutermost && !isNameless(*where))
+        return QString::fromStdString(groupName(stall.cause));
+    if (stall.cause.delivery.event.empty() && stall.profile) {
+        const std::optional<Frame> busiest = findBusiest(run, *stall.profile);
+        if (const QString text = QString::fromStdString(busiest.value_or(Frame{}).function);
+            !text.isEmpty() && searchedText(run, stall).contains(text))
+            return text;
+    }
+    return QString::fromStdString(culpritName(stall.cause));
 }
 
 /// With a quarter to spare, since the next run will differ.
@@ -70,7 +83,7 @@ QString stallFailure(const CommandLine &line, Duration limit, const History &run
         const Duration allowed = time > limit ? limitFor(line, limit, run, stall) : limit;
         if (time <= allowed)
             continue;
-        Duration &longest = refused[textFor(stall.cause)];
+        Duration &longest = refused[textFor(run, stall)];
         longest = std::max(longest, time);
         if (time > worst)
             std::tie(worst, worstLimit) = std::pair(time, allowed);

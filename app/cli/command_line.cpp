@@ -191,10 +191,12 @@ Options:
 
 In place of a URL:
   demo:slow, demo:stalling, demo:failing   the demo server's presets
+  demo:500ms                               the demo, taking that long
   times-rss[:SECTION]                      New York Times RSS
   times[:SECTION]                          New York Times Top Stories; needs NYT_API_KEY
 
-Exit status: 0 success, 1 failure, 2 wrong usage, 130 cancelled.)");
+Exit status: 0 success, 1 failure, 2 wrong usage, 130 cancelled. If its limits are met,
+watch passes on the status of the program.)");
 }
 
 } // namespace loopscope

@@ -71,6 +71,12 @@ QJsonObject stallJson(const History &history, const Stall &stall)
     return json;
 }
 
+void markUnmeasured(QJsonObject &report)
+{
+    report.insert(u"stalls", QJsonValue());
+    report.insert(u"worst_ms", QJsonValue());
+}
+
 QJsonObject reportJson(const History &history)
 {
     QJsonArray stalls;
@@ -95,6 +101,8 @@ QJsonObject reportJson(const History &history)
         {"jobs", jobs},
         {"command", QString::fromStdString(history.info.command)},
         {"made", QString::fromStdString(history.info.made)}};
+    if (history.hasNoLoop())
+        markUnmeasured(report);
     if (!history.script.name.empty())
         addScript(report, history);
     return report;
@@ -131,11 +139,14 @@ void printStalls(const Snapshot &snapshot)
 
     const Totals &totals = history.totals;
     if (totals.stalls == 0) {
-        terminal::print(
-            (history.gaps.empty()
-                 ? Report::tr("No stalls of %1 or more.")
-                 : Report::tr("In the time that was watched, no stall lasted %1 or more."))
-                .arg(Wording::duration(history.info.threshold)));
+        const QString threshold = Wording::duration(history.info.threshold);
+        if (history.hasNoLoop())
+            terminal::print(Wording::nothingMeasured());
+        else if (history.gaps.empty())
+            terminal::print(Report::tr("No stalls of %1 or more.").arg(threshold));
+        else
+            terminal::print(Report::tr("In the time that was watched, no stall lasted %1 or more.")
+                                .arg(threshold));
         printWorstStacks(history);
         return;
     }

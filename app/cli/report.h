@@ -10,6 +10,8 @@
 namespace loopscope {
 
 QJsonObject stallJson(const History &history, const Stall &stall);
+/// Makes `stalls` and `worst_ms` null: an empty list would say that there were none.
+void markUnmeasured(QJsonObject &report);
 /// `stalls`, `worst_ms`, `startup`, `gaps`, `jobs`, `command` and `made`.
 QJsonObject reportJson(const History &history);
 

@@ -62,6 +62,8 @@ void printBoth(const Snapshot &before, const Snapshot &after)
          {std::pair{RunReport::tr("Before"), before}, std::pair{RunReport::tr("After"), after}}) {
         if (const QString origin = Wording::origin(run->info); !origin.isEmpty())
             terminal::print(title + ": " + origin);
+        if (run->hasNoLoop())
+            terminal::print(title + ": " + Wording::nothingMeasured());
         if (!run->gaps.empty())
             terminal::print(title + ": " + RunReport::tr("some of the time was not watched."));
     }

@@ -17,11 +17,8 @@ namespace {
 QJsonObject watchJson(const WatchedProgram &program, const History &run)
 {
     QJsonObject json = reportJson(run);
-    if (!program.problem().isEmpty()) {
-        // An empty list would say that there were no stalls, which nobody knows.
-        json.insert(u"stalls", QJsonValue());
-        json.insert(u"worst_ms", QJsonValue());
-    }
+    if (!program.problem().isEmpty())
+        markUnmeasured(json);
     const std::optional<int> code = program.exitCode();
     json.insert(u"exit_code", code ? QJsonValue(*code) : QJsonValue());
     json.insert(u"crashed", QJsonArray::fromStringList(program.crashed()));
@@ -58,6 +55,8 @@ int reportWatch(const CommandLine &line, WatchedProgram &program)
     QStringList failures = failuresOf(line, program, *run);
     if (measured || !run->startups.empty())
         failures << saveTraceIfAsked(line, *program.recorder());
+    else if (!line.trace.isEmpty())
+        failures << WatchedProgram::tr("No trace was saved.");
     const QString error = failures.join(u' ').trimmed();
 
     if (line.json) {

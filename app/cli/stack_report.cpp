@@ -41,7 +41,8 @@ QJsonArray framesJson(const History &history, StackId stack)
 /// JSON spells out every frame of every stack, so the lightest of very many are left out.
 QJsonArray stacksJson(const History &history, const Profile &profile)
 {
-    constexpr qsizetype maxFrames = 20'000;
+    const auto maxFrames = static_cast<qsizetype>(
+        std::min<std::size_t>(20'000, 200'000 / (history.stalls.size() + 1) + 1));
     QJsonArray stacks;
     qsizetype count = 0;
     for (auto entry = profile.stacks.begin(); entry != profile.stacks.end() && count < maxFrames;

@@ -15,6 +15,11 @@ QStringList &ourCommandLine()
     return words;
 }
 
+QString cut(const QString &text, qsizetype length)
+{
+    return text.size() > length ? text.left(length - 1) + "…" : text;
+}
+
 QString quoted(const QString &word)
 {
     static const QRegularExpression special(R"([\s"']|^$)");
@@ -45,7 +50,7 @@ QStringList withoutSecrets(const QStringList &command)
 
     QStringList safe;
     for (qsizetype index = 0; index < command.size(); ++index) {
-        QString word = command[index].left(maxCommandLength / 2);
+        QString word = cut(command[index], maxCommandLength / 2);
         if (index > 0 && command[index - 1].left(100).contains(takesSecret) &&
             !word.startsWith(u"--"))
             word = "…";
@@ -61,7 +66,7 @@ RunInfo describeRun(const QStringList &command)
     QStringList words;
     for (const QString &word : withoutSecrets(command.isEmpty() ? ourCommandLine() : command))
         words << quoted(word);
-    return {.command = words.join(u' ').left(maxCommandLength).toStdString(),
+    return {.command = cut(words.join(u' '), maxCommandLength).toStdString(),
             .made = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString()};
 }
 

@@ -267,17 +267,14 @@ void Monitor::read(Member &member, TimePoint now)
 {
     member.reader->read(now);
     noteProgress(member);
-    const std::optional<Stall> &stall = member.reader->underWay();
-    if (!stall || member.wasKilled)
-        return;
-    const std::optional<Duration> limit =
-        stall->isStartup ? m_limits.killStarting : m_limits.killStalled;
-    if (!limit || stall->duration() < *limit)
+    const bool isStarting = !member.reader->hasLoopRun();
+    const std::optional<Duration> limit = isStarting ? m_limits.killStarting : m_limits.killStalled;
+    if (!limit || member.wasKilled || member.reader->heldUpFor() < *limit)
         return;
     member.wasKilled = true;
     sendSignal(member.handle, SIGKILL);
     if (!m_findings.killed)
-        m_findings.killed = {member.name, *limit, stall->isStartup};
+        m_findings.killed = {member.name, *limit, isStarting};
 }
 
 void Monitor::noteProgress(const Member &member)

@@ -1,8 +1,7 @@
 #include "process_reader.h"
 
 #include "loop/probe/verdict_cause.h"
-
-#include <QFile>
+#include "stacks/process_view.h"
 
 #include <algorithm>
 
@@ -17,15 +16,6 @@ constexpr Duration reportInterval = 20ms;
 constexpr Duration longestBlink = 500ms;
 constexpr std::size_t maxStops = 1000;
 
-bool isStopped(pid_t process, pid_t thread)
-{
-    QFile file(QStringLiteral("/proc/%1/task/%2/stat").arg(process).arg(thread));
-    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        return false;
-    const QByteArray fields = file.read(100);
-    return fields.mid(fields.lastIndexOf(')') + 2, 1).toLower() == "t"; // a signal, or a debugger
-}
-
 bool isWithin(TimePoint time, TimePoint earliest)
 {
     return earliest <= time && time <= Clock::now();
@@ -38,7 +28,8 @@ ProcessReader::ProcessReader(Recorder &recorder, Duration threshold, Identity id
                              std::function<void(const Stall &)> onReport)
     : m_recorder(recorder), m_threshold(threshold), m_identity(std::move(identity)),
       m_state(std::move(state)), m_onReport(std::move(onReport)), m_lastSeen(m_identity.start),
-      m_recordedUntil(m_identity.start), m_lostUntil(m_identity.start)
+      m_aloneSince(m_identity.start), m_recordedUntil(m_identity.start),
+      m_lostUntil(m_identity.start)
 {
 }
 
@@ -49,7 +40,15 @@ void ProcessReader::read(TimePoint now)
         m_damagedSince = m_lastSeen;
         endUnderWay();
     }
+    if (isProgram() || m_state->hasApplication == 0 ||
+        !stacks::ProcessView(m_identity.id).children().empty())
+        m_aloneSince = now;
     m_lastSeen = now;
+}
+
+Duration ProcessReader::heldUpFor() const
+{
+    return (m_underWay ? *m_underWay : makeStall(m_aloneSince, m_lastSeen)).duration();
 }
 
 void ProcessReader::finish(TimePoint now)
@@ -78,9 +77,9 @@ void ProcessReader::finish(TimePoint now)
 // A stop is taken to reach from the look before it to the look after, so none of it is blamed.
 void ProcessReader::lookForStop(TimePoint now)
 {
-    const pid_t thread = m_state->thread;
+    const pid_t thread = m_state->thread != 0 ? m_state->thread.load() : m_identity.id;
     const bool wasStoppedBefore = std::exchange(
-        m_isStopped, isBusy() && isStopped(m_identity.id, thread != 0 ? thread : m_identity.id));
+        m_isStopped, isBusy() && stacks::ProcessView(m_identity.id).isStopped(thread));
     if (m_isStopped || wasStoppedBefore)
         addStop(now);
 }
@@ -129,6 +128,7 @@ bool ProcessReader::readState(TimePoint now, bool isLast)
         Stall startup =
             makeStall(m_identity.start, m_hasLoopRun ? loopStart : std::max(now, m_identity.start));
         startup.isStartup = true;
+        startup.hasNoLoop = !m_hasLoopRun;
         startup.underWay = !m_hasLoopRun && !isLast;
         report(std::move(startup));
         if (!m_hasLoopRun)

@@ -50,8 +50,9 @@ public:
     probe::Ending ending() const { return m_state->ending; }
     /// When it ended or was last seen.
     TimePoint lastSeen() const { return m_lastSeen; }
-    /// The stall or start-up that is under way.
-    const std::optional<Stall> &underWay() const { return m_underWay; }
+    /// The length of the stall or start-up that is under way. A service cannot be told from a
+    /// launcher until its loop runs, so its start-up counts here only while it has no child.
+    Duration heldUpFor() const;
 
 private:
     struct Stop {
@@ -82,6 +83,7 @@ private:
 
     bool m_hasLoopRun = false;
     TimePoint m_lastSeen;
+    TimePoint m_aloneSince;
     TimePoint m_recordedUntil; // what the process says from now on must not be earlier
     std::uint64_t m_passesRead = 0;
     std::uint64_t m_stallsLost = 0;

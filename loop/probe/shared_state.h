@@ -30,6 +30,8 @@ struct SharedState {
     std::atomic<std::int32_t> thread;
     /// Not 0 once the process has shown itself to be a program to judge, and not a launcher.
     std::atomic<std::uint32_t> isProgram;
+    /// Not 0 once it has made a Qt application, which a launcher may do too.
+    std::atomic<std::uint32_t> hasApplication;
     /// Not 0 once `deliveries` is being filled in.
     std::atomic<std::uint32_t> namesEvents;
 

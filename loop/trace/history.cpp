@@ -1,5 +1,7 @@
 #include "history.h"
 
+#include <algorithm>
+
 namespace loopscope {
 
 const Pending *History::findPending(Subject subject) const
@@ -48,6 +50,12 @@ std::string History::nameOf(JobId id) const
 {
     const JobLife *job = findJob(id);
     return job ? jobName(job->key, id) : std::string();
+}
+
+bool History::hasNoLoop() const
+{
+    return !startups.empty() && passes.empty() && totals.stalls == 0 &&
+           std::ranges::all_of(startups, &Stall::hasNoLoop);
 }
 
 TimePoint History::firstActivity() const

@@ -57,6 +57,8 @@ struct History {
     /// The latest. With no workers in it, the run had no loop of ours.
     Load load() const { return loads.empty() ? Load{} : loads.back().load; }
     bool isPaused() const { return !pauses.empty() && pauses.back().end == TimePoint{}; }
+    /// Whether programs were started and none reached its event loop, so no stall could be seen.
+    bool hasNoLoop() const;
     /// When something first happened, or else `keptSince`. Two runs are compared from here.
     TimePoint firstActivity() const;
 

@@ -20,16 +20,28 @@ bool runsTheLoop(const Frame &frame)
     return std::ranges::find(names, frame.function) != names.end();
 }
 
+/// Whoever called one of these only opened a dialog or a menu, once its loop is running.
+bool isModal(const Frame &frame)
+{
+    constexpr std::array<std::string_view, 4> names{"QDialog::exec", "QMenu::exec",
+                                                    "gtk_dialog_run", "g_main_loop_run"};
+    return std::ranges::find(names, frame.function) != names.end();
+}
+
 /// The frames that `counts` accepts, innermost first, as far out as the call that runs the loop.
 std::vector<FrameId> candidatesIn(const History &history, StackId stack,
                                   bool (*counts)(const Frame &))
 {
     std::vector<FrameId> frames;
+    bool isInLoop = false;
     for (; stack != noStack; stack = history.stacks[stack].caller) {
         const FrameId id = history.stacks[stack].frame;
-        if (runsTheLoop(history.frames[id]))
+        const Frame &frame = history.frames[id];
+        if (runsTheLoop(frame) || (isInLoop && isModal(frame)))
             break;
-        if (counts(history.frames[id]))
+        isInLoop |= frame.function == "QEventLoop::exec" ||
+                    frame.function.starts_with("g_main_context_dispatch");
+        if (counts(frame))
             frames.push_back(id);
     }
     return frames;

@@ -90,6 +90,7 @@ struct Stall {
     Cause cause{};
     bool underWay = false;
     bool isStartup = false; ///< The time before a program's loop first ran, which counts apart.
+    bool hasNoLoop = false; ///< Of a start-up: it has not, or never, reached the loop.
     int process = 0;        ///< Tells apart the programs of one run. 0 is our own.
     std::string program{};
     Duration stopped{}; ///< The part of it that a signal or a debugger accounts for.

@@ -55,6 +55,8 @@ QString explainStall(const Stall &stall)
 {
     const QString time = Wording::duration(stall.duration());
     const QString cause = Wording::cause(stall.cause);
+    if (stall.hasNoLoop)
+        return Wording::tr("Start-up ran for %1 without reaching the event loop.").arg(time);
     if (stall.isStartup)
         return Wording::tr("Start-up took %1, until the event loop first ran.").arg(time);
     if (stall.kind == StallKind::Flood)
@@ -69,6 +71,11 @@ QString explainStall(const Stall &stall)
 }
 
 } // namespace
+
+QString Wording::nothingMeasured()
+{
+    return tr("Nothing was measured: no event loop had run.");
+}
 
 QString Wording::duration(Duration time)
 {

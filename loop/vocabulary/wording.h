@@ -14,6 +14,7 @@ class Wording {
 public:
     /// "0.04 ms", "120 ms", "1.8 s"
     static QString duration(Duration time);
+    static QString nothingMeasured();
     /// "3.1 MB"
     static QString bytes(std::uint64_t count);
     /// "42 % · 10.1 MB · 3.1 MB/s · 4 s left", less whatever is not known.

@@ -244,7 +244,9 @@ void TraceView::dropStacks()
 
 void TraceView::showSentence(QString sentence, std::optional<JobId> movable)
 {
-    if (sentence.isEmpty() && m_cursor->offset())
+    if (sentence.isEmpty() && m_cursor->moment().history().hasNoLoop())
+        sentence = Wording::nothingMeasured();
+    else if (sentence.isEmpty() && m_cursor->offset())
         sentence = tr("Up to here, no stall or long wait had been seen.");
     else if (sentence.isEmpty())
         sentence = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the pulse "

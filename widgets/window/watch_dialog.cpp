@@ -137,8 +137,9 @@ void WatchDialog::refresh()
     });
     m_start->setEnabled(!command.isEmpty());
     m_message->setText(
-        lacksSecrets ? tr("This command was remembered without its secrets. Type them in again.")
-                     : tr("Put double quotes around an argument that holds spaces."));
+        lacksSecrets
+            ? tr("Secrets and very long arguments were not remembered. Type in each “…” again.")
+            : tr("Put double quotes around an argument that holds spaces."));
     setRole(m_message, lacksSecrets ? nullptr : "note");
 }
 

@@ -37,6 +37,8 @@ std::string textOf(const QByteArray &bytes)
 
 FrameId StackNamer::idOf(Frame frame)
 {
+    frame.line = std::max(frame.line, 0); // or the trace would not open again
+    frame.firstLine = std::max(frame.firstLine, 0);
     if (m_frames.size() >= maxFrames && !m_frameIds.contains(frame))
         frame = {.function = "(more frames than a trace can hold)"};
     const auto [entry, isNew] = m_frameIds.try_emplace(std::move(frame));
@@ -79,9 +81,9 @@ void StackNamer::learnNames(const Capture &capture, const QList<symbols::Call> &
                     mapping.fileName() + "+0x" + QByteArray::number(name.functionStart, 16);
                 Frame frame{.function = textOf(name.function.isEmpty() ? offset : name.function),
                             .file = textOf(name.file),
-                            .line = std::max(name.line, 0),
+                            .line = name.line,
                             .module = textOf(mapping.fileName()),
-                            .firstLine = std::max(name.firstLine, 0)};
+                            .firstLine = name.firstLine};
                 frame.own = module.isOwn && isOwnFunction(frame);
                 module.framesByAddress[addresses[place]].push_back(idOf(std::move(frame)));
             }

@@ -27,7 +27,6 @@ public:
     bool isFull() const { return m_frames.size() >= maxFrames || m_stacks.size() >= maxStacks; }
     /// What to install or rebuild to have the name or the line that a frame lacks. Or empty.
     std::string hintFor(const Frame &frame) const;
-    std::string problem() const { return m_helper.problem(); }
 
 private:
     struct Module {

@@ -106,8 +106,8 @@ public:
     bool isPaused() const;
 
     /// Refuses new work, cancels all jobs, delivers every result and accepted post, joins the
-    /// workers, and drops timers and watches. Inside a callback it completes once that has
-    /// returned.
+    /// workers, and drops timers and watches. Inside a callback it completes at the end of that
+    /// turn.
     void shutdown();
 
 private:

@@ -79,10 +79,13 @@ void noteEventfd(int descriptor, const char *caller)
     if (std::atomic<std::uint8_t> *entry = wakerOf(descriptor))
         *entry = waker;
 
-    // A GUI application is being made. What it starts from here on is its child, and not watched.
-    if (waker != NoWaker && role() == Role::Launcher && isWatchedThread() &&
-        (isLoaded(Library::QtGui) || isLoaded(Library::Gtk)))
+    if (waker == NoWaker || role() != Role::Launcher || !isWatchedThread())
+        return;
+    // An application is being made. What a GUI one starts from here on is its child, and unwatched.
+    if (isLoaded(Library::QtGui) || isLoaded(Library::Gtk))
         becomeProgram();
+    else if (isLoaded(Library::QtCore))
+        noteApplication();
 }
 
 bool takesInput(std::span<const pollfd> descriptors)

@@ -198,6 +198,12 @@ bool hasLoopRun()
     return isShared && state->loopStart.load(std::memory_order_relaxed) != TimePoint{};
 }
 
+void noteApplication()
+{
+    if (isShared)
+        state->hasApplication = 1;
+}
+
 void becomeProgram()
 {
     if (parentToOutlive != 0 && ::getppid() == parentToOutlive)

@@ -22,6 +22,7 @@ bool hasLoopRun();
 
 // The rest is for the watched thread, unless it says otherwise.
 
+void noteApplication();
 void becomeProgram();
 /// An event loop is being entered. False if it is not to be timed.
 bool enterLoop();

@@ -166,6 +166,7 @@ void visitFields(MaybeConst<Stall> auto &stall, auto &field)
     field("kind", stall.kind);
     visitFields(stall.cause, field);
     field.extra("startup", stall.isStartup);
+    field.extra("no_loop", stall.hasNoLoop);
     field.extra("process", stall.process);
     field.extra("program", stall.program);
     field.extra("stopped", stall.stopped);

@@ -333,6 +333,18 @@ private slots:
         QCOMPARE(watch(command, {"--allow", "x=5"}).status, 2);
     }
 
+    void neverSuggestsAllowingWhatIsInEveryStack()
+    {
+        writeFile("top.py", "import time\n"
+                            "from PyQt6.QtCore import QCoreApplication\n"
+                            "application = QCoreApplication([])\n"
+                            "application.processEvents()\n"
+                            "time.sleep(0.4)\n"
+                            "application.processEvents()\n");
+        const Ran ran = watch({"/usr/bin/python3", "top.py"}, {"--max-stall", "250"});
+        QVERIFY2(ran.errors.contains(u"--allow 'top.py:5="), qPrintable(ran.errors));
+    }
+
     void ignoresTimeWithoutACoreIfAsked()
     {
         const Ran ran =

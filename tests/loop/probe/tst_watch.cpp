@@ -138,6 +138,7 @@ private slots:
         QTest::newRow("in a handler") << patient("hang");
         QTest::newRow("as it quits") << patient("deadlock");
         QTest::newRow("as it starts") << patient("hang-at-start");
+        QTest::newRow("a service, as it starts") << patient("service-hang");
         QTest::newRow("behind a launcher") << script("$0 hang; true");
     }
 
@@ -148,6 +149,13 @@ private slots:
         QCOMPARE(ran.status, 1);
         VERIFY_HAS(ran.json()["error"].toString(), "patient was killed after 700 ms");
         QCOMPARE(ran.json()["crashed"], QJsonArray());
+    }
+
+    void aQtProgramThatWaitsForItsChildIsALauncher()
+    {
+        const Ran ran = watch(patient("service-launcher"), {"--kill-stalled", "2000"});
+        QCOMPARE(stallsOf(ran, autosave, 200).size(), 1);
+        QCOMPARE(ran.status, 0);
     }
 
     void theTextReportRanksCulprits()
@@ -317,6 +325,15 @@ private slots:
         QCOMPARE(ran.status, 1);
         VERIFY_HAS(ran.errors, cause);
         QVERIFY(!ran.json()["stalls"].isArray());
+    }
+
+    void norIsItsTrace()
+    {
+        watch(patient("no-loop"), {"--trace", "t.json"});
+        VERIFY_HAS(run({"report", "t.json"}).output, "Nothing was measured");
+        VERIFY_HAS(run({"report", "t.json", "t.json"}).output, "After: Nothing was measured");
+        QVERIFY(run({"report", "--json", "t.json"}).json()["stalls"].isNull());
+        VERIFY_HAS(watch({"true"}, {"--trace", "none.json"}).errors, "No trace was saved");
     }
 
     void aGapIsListedAndFailsTheLimit_data()

@@ -1,5 +1,6 @@
 #include "loop/trace/blame.h"
 #include "loop/trace/culprits.h"
+#include "loop/trace/profile_analysis.h"
 #include "loop/trace/queues.h"
 #include "tests/support/recorded_loop.h"
 
@@ -25,7 +26,27 @@ class Tracing : public QObject {
         return ids;
     }
 
+    /// Of one stack, outermost first, in which only functions with a small letter are our own.
+    static std::string whereOf(const std::vector<std::string> &functions)
+    {
+        Recorder recorder;
+        StackId stack = noStack;
+        for (const std::string &name : functions)
+            stack = recorder.addStack(
+                {recorder.addFrame({.function = name, .own = name.front() >= 'a'}), stack});
+        const Profile profile{.cpu = 1s, .stacks = {{stack, 1s}}};
+        return findWhere(*recorder.snapshot(), profile).value_or(Frame{}).function;
+    }
+
 private slots:
+    void whoeverOpenedADialogIsNotBlamedForItsEvents()
+    {
+        QCOMPARE(whereOf({"open", "QDialog::exec", "QEventLoop::exec", "QWidget::event"}), "");
+        QCOMPARE(whereOf({"open", "QDialog::exec", "QEventLoop::exec", "apply"}), "apply");
+        QCOMPARE(whereOf({"open", "QDialog::exec", "QWidget::show"}), "open");
+        QCOMPARE(whereOf({"fetch", "QEventLoop::exec", "QWidget::event"}), "fetch");
+    }
+
     void aJobsFiguresAreExact()
     {
         RecordedLoop run;
