@@ -57,7 +57,7 @@ void FeedBuilder::add(Story story)
         leaveOut(TooMany);
         return;
     }
-    const QString link = m_source.secrets.redact(story.url.toString(QUrl::FullyEncoded));
+    const QString link = m_source.secrets.redactContent(story.url.toString(QUrl::FullyEncoded));
     story.url = link;
     story.title = asOneLine(story.title);
     if (story.title.isEmpty())
@@ -103,7 +103,7 @@ QString FeedBuilder::asOneLine(const QString &text) const
 {
     static const QRegularExpression controls(R"([\p{Cc}\x{202A}-\x{202E}\x{2066}-\x{2069}])");
     // Redacted before it is cut, or half a secret could slip through.
-    QString line = m_source.secrets.redact(text).simplified();
+    QString line = m_source.secrets.redactContent(text).simplified();
     // What lies far past the cut need not be cleaned.
     bool isCut = line.size() > 4 * maxFieldLength;
     line = cutText(line, 4 * maxFieldLength);

@@ -21,6 +21,15 @@ bool namesASecret(const QString &parameter)
     return pattern.match(parameter).hasMatch();
 }
 
+// As in `sortkey=date` or `key=report.pdf`: a plain word, under a name that has other uses too.
+bool isLikelyHarmless(const QString &parameter, const QString &value)
+{
+    static const QRegularExpression credential("api|access|token|secret|passw|pwd|credential|^pass",
+                                               QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression word("^[a-z.]{1,15}$");
+    return !parameter.contains(credential) && value.contains(word);
+}
+
 // Named sites expect TLS. Local servers and odd ports seldom have it.
 QString likelyScheme(const QUrl &url)
 {
@@ -80,8 +89,11 @@ Secrets::Secrets(const QUrl &url)
     for (const QUrl::ComponentFormattingOption form : {QUrl::FullyDecoded, QUrl::FullyEncoded}) {
         m_values << url.password(form);
         for (const auto &[name, value] : QUrlQuery(url).queryItems(form)) {
-            if (namesASecret(name))
-                m_values << value;
+            if (!namesASecret(name))
+                continue;
+            m_values << value;
+            if (isLikelyHarmless(name, value))
+                m_plainWords << value;
         }
     }
     if (!url.userInfo().isEmpty()) // as it travels in the Authorization header
@@ -91,6 +103,15 @@ Secrets::Secrets(const QUrl &url)
     m_values.removeIf([](const QString &value) { return value.size() < 3; });
     std::sort(m_values.begin(), m_values.end(),
               [](const QString &a, const QString &b) { return a.size() > b.size(); });
+}
+
+QString Secrets::redactContent(QString text) const
+{
+    for (const QString &value : m_values) {
+        if (!m_plainWords.contains(value))
+            text.replace(value, "***");
+    }
+    return text;
 }
 
 QString Secrets::redact(QString text) const

@@ -20,9 +20,12 @@ public:
     explicit Secrets(const QUrl &url);
 
     QString redact(QString text) const;
+    /// For a story or a file's name, which striking out a harmless word would spoil.
+    QString redactContent(QString text) const;
 
 private:
     QStringList m_values;
+    QStringList m_plainWords; // those of them that are probably no secret
 };
 
 } // namespace loopscope

@@ -26,8 +26,8 @@ public:
 
     void begin(const HttpHead &head) override
     {
-        m_name =
-            safeFileName(m_secrets.redact(suggestedFileName(head.url, head.contentDisposition)));
+        m_name = safeFileName(
+            m_secrets.redactContent(suggestedFileName(head.url, head.contentDisposition)));
         if (head.length)
             m_file.requireRoomFor(*head.length);
     }

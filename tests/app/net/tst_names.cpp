@@ -29,6 +29,13 @@ private slots:
                  "*** *** *** *** *** me");
     }
 
+    void plainWordsAreStruckOnlyFromErrors()
+    {
+        const QUrl url("http://example.org/?sortkey=date&key=a1b2&api_key=hush");
+        QCOMPARE(Secrets(url).redactContent("Update a1b2 hush"), "Update *** ***");
+        QCOMPARE(Secrets(url).redact("date a1b2 hush"), "*** *** ***");
+    }
+
     void theServersSuggestionIsRead()
     {
         const QUrl url("http://example.org/dir/from%20url.zip?x=1");
