@@ -156,6 +156,10 @@ void PlaygroundController::openRun(const std::shared_ptr<Recorder> &run, const Q
 void PlaygroundController::openDraft(const QFileInfo &draft)
 {
     ScriptFile script = readScript(draft.filePath());
+    if (!Draft::all().contains(draft)) { // the user's own file, which must not be removed as one
+        open(script, draft.filePath());
+        return;
+    }
     script.name = Draft::scriptName(draft);
     replaceScript(script, {}, draft);
 }
@@ -212,6 +216,7 @@ void PlaygroundController::saveTo(const QString &path)
 
 void PlaygroundController::run()
 {
+    m_view->forgetRunUnderWay();
     keepDraftNow(); // the script may freeze the window until somebody kills it
     ScriptRun &run = m_runner.start(script(), {.half = m_view->half(), .showsButtons = true},
                                     [this](const ScriptEnding &) { m_view->runEnded(); });
@@ -230,6 +235,7 @@ void PlaygroundController::showAsLesson()
 
 void PlaygroundController::noteEdit()
 {
+    m_warnedOfQuitting = false;
     if (!m_draftTimer.isActive())
         m_draftTimer.start(draftDelay);
 }

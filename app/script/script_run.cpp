@@ -110,6 +110,7 @@ ScriptEnding ScriptRun::close()
     }
     m_info.error = ending.error.toStdString();
     m_info.errorLine = ending.line;
+    m_info.stopped = ending.outcome == Outcome::Cancelled;
     m_recorder->setScript(m_info);
     m_recorder->finish();
 

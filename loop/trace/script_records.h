@@ -17,6 +17,7 @@ struct ScriptInfo {
     std::string half{};  ///< "problem" or "fix", in a lesson.
     std::string error{}; ///< What ended the run early. It names `errorLine`.
     int errorLine = 0;
+    bool stopped = false;  ///< The user ended the run.
     bool stepsCut = false; ///< There were more steps than the history holds.
 
     bool operator==(const ScriptInfo &) const = default;

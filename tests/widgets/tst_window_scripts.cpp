@@ -10,6 +10,7 @@
 #include <QClipboard>
 #include <QDir>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
@@ -235,6 +236,17 @@ private slots:
         VERIFY_HAS(textOf("scriptNote"), "edited");
     }
 
+    void theLogOfAnEndedRunCanBeFiltered()
+    {
+        write("run('hello'); setTimeout(() => {}, 1);");
+        runToEnd();
+        press(Qt::Key_F2);
+        const auto &rows = *find("playground").findChild<QAbstractItemView *>("log")->model();
+        QVERIFY(rows.rowCount() > 1);
+        find("playground").findChild<QLineEdit *>("logFilter")->setText("hello");
+        AWAIT(rows.rowCount() == 1);
+    }
+
     void anErrorIsShownAtItsLineAndTooManySteps()
     {
         write("const f = () => {};\nfor (let n = 0; n < 6000; ++n) f();\nmissing();\n");
@@ -242,6 +254,10 @@ private slots:
         VERIFY_HAS(textOf("scriptError"), "missing is not defined");
         QCOMPARE(editor().markedLine(), 3);
         VERIFY_HAS(textOf("scriptNote"), "10,000");
+
+        write("\nthrow new Error('x'.repeat(500));");
+        runToEnd();
+        VERIFY_HAS(textOf("scriptError"), "x… (line 2)");
 
         write("1;");
         runToEnd();
@@ -273,6 +289,8 @@ private slots:
         QVERIFY(!find("compareRuns").isEnabled());
         write("oops(");
         runToEnd();
+        write("setTimeout(() => {}, 9000);");
+        click("runScript"); // and cut short by the next
         write("// Pool\nconfigure({ workers: 4 }); // few\nrun('hello');");
         runToEnd();
         click("compareRuns");
@@ -309,6 +327,21 @@ private slots:
         QCOMPARE(next.window().findChild<ScriptEditor *>()->source(), "'quit';");
     }
 
+    void aFileChosenAsADraftIsNotRemoved()
+    {
+        for (int count = 0; count < 17; ++count)
+            Draft("old").keep("1;");
+        emit window().playgroundRequested();
+        auto &menu = *find<QPushButton>("openScript").menu();
+        emit menu.aboutToShow();
+        menu.actions().last()->trigger();
+        answerFileDialog("Open a draft", writeFile("own.js", "'own';"));
+        QCOMPARE(editor().source(), "'own';");
+        write("'edited';");
+        closeWindow();
+        QCOMPARE(contentsOf(path("own.js")), "'own';");
+    }
+
     void twoWindowsKeepEachOthersDrafts()
     {
         Draft first("a/b");
@@ -330,6 +363,9 @@ private slots:
         find<QAction>("example-debounce").trigger();
         VERIFY_HAS(dismissError(), "Save it before");
         QCOMPARE(editor().source(), "'mine';");
+        QVERIFY(!window().close());
+        VERIFY_HAS(dismissError(), "quit again");
+        write("'mine, and more';");
         QVERIFY(!window().close());
         VERIFY_HAS(dismissError(), "quit again");
         QVERIFY(window().close());

@@ -33,6 +33,7 @@ public:
     void setInOrderOfRunning(bool on);
     /// True if the rows are other ones now. A full log takes a few calls to be filtered.
     bool show(const Moment &moment);
+    bool isUpToDate() const { return m_upToDate; }
 
     Subject subject(int row) const { return m_rows.at(static_cast<std::size_t>(row)).subject; }
     /// -1 if it has no row.

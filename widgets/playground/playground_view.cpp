@@ -62,10 +62,12 @@ QString distinction(const History &history, const History &other)
 
 QString figureOf(const Snapshot &run)
 {
-    const QString took = Wording::duration(run.present - run->firstActivity());
-    return run->totals.stalls == 0 ? PlaygroundView::tr("took %1, no stall").arg(took)
-                                   : PlaygroundView::tr("took %1, worst stall %2")
-                                         .arg(took, Wording::duration(run->totals.worstStall));
+    const QString length = (run->script.stopped ? PlaygroundView::tr("stopped after %1")
+                                                : PlaygroundView::tr("took %1"))
+                               .arg(Wording::duration(run.present - run->firstActivity()));
+    return run->totals.stalls == 0 ? PlaygroundView::tr("%1, no stall").arg(length)
+                                   : PlaygroundView::tr("%1, worst stall %2")
+                                         .arg(length, Wording::duration(run->totals.worstStall));
 }
 
 } // namespace
@@ -240,6 +242,13 @@ void PlaygroundView::setRun(std::shared_ptr<Recorder> next)
     m_cursor->setRuns({std::move(next)});
 }
 
+void PlaygroundView::forgetRunUnderWay()
+{
+    // One with buttons never ends by itself, so it is as whole as it will be.
+    if (m_running && m_buttons->isEmpty())
+        m_cursor->setRuns({nullptr});
+}
+
 void PlaygroundView::runStarted(std::shared_ptr<Recorder> run)
 {
     m_running = true;
@@ -334,7 +343,10 @@ void PlaygroundView::updateControls()
         label->setText(sentences.join(u' '));
         label->setVisible(!sentences.isEmpty());
     };
-    show(m_error, {Wording::line(history.script.error), m_warning});
+    QString error = Wording::line(history.script.error);
+    if (error.endsWith(u'…') && history.script.errorLine > 0) // cut off with the rest
+        error = tr("%1 (line %2)").arg(error, QString::number(history.script.errorLine));
+    show(m_error, {error, m_warning});
     show(m_note,
          {m_origin, ScriptWording::stepsCut(history),
           m_lineHasChanged ? tr("The line to mark has been edited or moved since this run.") : ""});

@@ -44,6 +44,8 @@ public:
     /// A failure to keep the text, which stays in view until it is withdrawn with an empty one.
     void setWarning(const QString &warning);
 
+    /// So that a run which the next one cuts short is not the one to compare with.
+    void forgetRunUnderWay();
     void runStarted(std::shared_ptr<Recorder> run);
     void addButton(int button, const QString &label);
     void runEnded();

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QTimer>
 
 namespace loopscope {
 
@@ -58,6 +59,10 @@ ScriptRunView::ScriptRunView(TimeCursor &cursor)
         m_log->reset(false);
     });
     connect(&cursor, &TimeCursor::moved, this, &ScriptRunView::refresh);
+    auto *soon = new QTimer(this); // one refresh, however many ask for it
+    soon->setSingleShot(true);
+    soon->callOnTimeout(this, &ScriptRunView::refresh);
+    connect(m_log, &LogView::outdated, soon, qOverload<>(&QTimer::start));
     connect(m_log, &LogView::selected, this, &ScriptRunView::select);
     connect(m_timeline, &TimelineView::clicked, this, [this](Subject subject) {
         m_log->select(subject);

@@ -23,6 +23,7 @@ public:
     /// Brings the ordinary widgets up to date. The live ones see to themselves.
     void refresh();
     void showQueues(bool queues);
+    LogView &log() const { return *m_log; }
 
 signals:
     /// The user has chosen a bar or a row. `line` is 0 if it came from none.

@@ -85,6 +85,7 @@ void LogView::makeTools()
         m_log.setFilter(text);
         m_table->setPlaceholder(text.trimmed().isEmpty() ? tr("Nothing has run yet.")
                                                          : tr("No row matches the filter."));
+        emit outdated();
     });
     m_table->setPlaceholder(tr("Nothing has run yet."));
 
@@ -122,6 +123,7 @@ void LogView::setInOrderOfRunning(bool on)
 {
     m_log.setInOrderOfRunning(on);
     emit orderChanged(on);
+    emit outdated();
 }
 
 void LogView::showMoment(const Moment &moment)
@@ -129,6 +131,8 @@ void LogView::showMoment(const Moment &moment)
     const QScopedValueRollback changing(m_changing, true);
     const bool changed = m_log.show(moment);
     fitColumns(moment);
+    if (!m_log.isUpToDate())
+        emit outdated();
     if (!changed)
         return;
     // A row that moves, or is hidden for a while, loses its selection.

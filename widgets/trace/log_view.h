@@ -32,6 +32,8 @@ public:
 signals:
     void selected(loopscope::Subject subject);
     void clearRequested();
+    /// The rows need another `showMoment()`, though the run may not have changed.
+    void outdated();
     void orderChanged(bool inOrderOfRunning);
 
 private:

@@ -128,6 +128,11 @@ bool TimelineView::event(QEvent *event)
         m_state.focused = hasFocus();
         redraw();
     }
+    if (event->type() == QEvent::ShortcutOverride) { // a lesson has these keys too
+        const int key = static_cast<QKeyEvent *>(event)->keyCombination().toCombined();
+        event->setAccepted(key == Qt::Key_Left || key == Qt::Key_Right);
+        return true;
+    }
     if (event->type() != QEvent::ToolTip)
         return LiveSurface::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);

@@ -2,6 +2,7 @@
 
 #include "widgets/playground/lesson_view.h"
 #include "widgets/playground/playground_view.h"
+#include "widgets/playground/script_run_view.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/theme.h"
 #include "widgets/tasks/download_list.h"
@@ -160,6 +161,7 @@ void MainWindow::addPlaygroundPage(PlaygroundView *page)
     m_pages->addWidget(m_playground = page);
     connect(page, &PlaygroundView::leaveRequested, this, [this] { showPage(m_underPlayground); });
     connect(page, &PlaygroundView::comparisonRequested, this, &MainWindow::showComparison);
+    shareOrderWith(page->runView().log());
     connect(m_saveScript, &QAction::triggered, page, &PlaygroundView::saveRequested);
 }
 

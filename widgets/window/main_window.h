@@ -17,6 +17,7 @@ class QStackedWidget;
 namespace loopscope {
 
 class LessonView;
+class LogView;
 class PlaygroundView;
 class TaskPanel;
 class TraceView;
@@ -98,6 +99,7 @@ private:
     void addLessonMenu(const QList<LessonText> &lessons);
     void addHelpMenu();
     void assignKeys(bool inPlayground);
+    void shareOrderWith(LogView &log);
     void showTab(int index);
     void enlarge(int steps);
     void showMessage(const QString &title, const QString &text, bool isError);
@@ -133,6 +135,7 @@ private:
     QLabel *m_notice;
     QList<QAction *> m_loopActions; // which work only while our own loop is shown
     QAction *m_saveTrace = nullptr;
+    QAction *m_logOrder = nullptr;
     QAction *m_saveScript = nullptr;
     QAction *m_saveScriptAs = nullptr;
     QAction *m_firstLesson = nullptr;

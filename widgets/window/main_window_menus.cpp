@@ -92,10 +92,9 @@ void MainWindow::addViewMenu()
                         [this, index] { showTab(index); });
         ++index;
     }
-    QAction *order = menu->addAction(tr("Log in the &order of running"));
-    order->setCheckable(true);
-    connect(order, &QAction::triggered, &m_traceView->log(), &LogView::setInOrderOfRunning);
-    connect(&m_traceView->log(), &LogView::orderChanged, order, &QAction::setChecked);
+    m_logOrder = menu->addAction(tr("Log in the &order of running"));
+    m_logOrder->setCheckable(true);
+    shareOrderWith(m_traceView->log());
     menu->addAction(tr("Show the &whole timeline"), this, [this] {
         if (TimelineView *timeline = shownTimeline())
             timeline->fit();
@@ -136,11 +135,18 @@ void MainWindow::assignKeys(bool inPlayground)
     m_firstLesson->setShortcut(inPlayground ? QKeySequence() : Qt::Key_F5);
 }
 
+void MainWindow::shareOrderWith(LogView &log)
+{
+    log.setInOrderOfRunning(m_logOrder->isChecked());
+    connect(m_logOrder, &QAction::toggled, &log, &LogView::setInOrderOfRunning);
+    connect(&log, &LogView::orderChanged, m_logOrder, &QAction::setChecked);
+}
+
 void MainWindow::showTab(int index)
 {
-    if (m_page != Page::Playground)
+    if (m_traceView->isVisible())
         m_traceView->showTab(index);
-    else if (index <= 1)
+    else if (m_page == Page::Playground && index <= 1)
         m_playground->runView().showQueues(index == 1);
 }
 
@@ -219,7 +225,8 @@ void MainWindow::addHelpMenu()
     menu->addAction(tr("&About Loopscope"), this, [this] {
         showMessage(tr("About Loopscope"),
                     tr("Loopscope %1 shows a UI event loop at work.\n\nIt is under the MIT "
-                       "licence, and uses Qt %2 (LGPL) and libcurl.")
+                       "licence, and uses Qt %2 (LGPL), libcurl, libxml2, SpiderMonkey (MPL) and "
+                       "libdw (LGPL).")
                         .arg(QApplication::applicationVersion(), qVersion()),
                     false);
     });

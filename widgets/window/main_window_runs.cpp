@@ -84,7 +84,7 @@ void MainWindow::askWhereToExport(bool queues)
     const QPointer<LiveSurface> view = queues ? visibleIn<QueueView>(m_pages->currentWidget())
                                               : static_cast<LiveSurface *>(shownTimeline());
     if (!view) {
-        showNotice(queues ? tr("Show Queues first") : tr("This page has no timeline"));
+        showNotice(queues ? tr("This page has no Queues") : tr("This page has no timeline"));
         return;
     }
     askForPath(this,

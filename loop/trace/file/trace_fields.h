@@ -222,6 +222,7 @@ void visitFields(MaybeConst<ScriptInfo> auto &script, auto &field)
     field.extra("half", script.half);
     field.extra("error", script.error);
     field.extra("error_line", script.errorLine);
+    field.extra("stopped", script.stopped);
     field.extra("steps_cut", script.stepsCut);
 }
 
