@@ -203,7 +203,7 @@ private slots:
         QCOMPARE(find<QComboBox>("watchCommand").currentText(),
                  R"("./my patient" timer 3 --token=…)");
         QCOMPARE(find<QLineEdit>("watchFolder").text() + u'/', path());
-        VERIFY_HAS(textOf("watchMessage"), "without its secrets");
+        VERIFY_HAS(textOf("watchMessage"), "Secrets and very long arguments were not remembered");
     }
 };
 

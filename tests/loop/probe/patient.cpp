@@ -61,10 +61,6 @@ int runWith(QObject &parent, const std::function<void()> &handler, int status = 
 int runService(int argc, char **argv)
 {
     QCoreApplication application(argc, argv);
-    if (QString(argv[1]) == u"service-hang")
-        QThread::sleep(100);
-    if (QString(argv[1]) == u"service-launcher")
-        return QProcess::execute("sh", {"-c", "sleep 2.5; $0 timer", argv[0]});
     return runWith(application, block);
 }
 
@@ -143,7 +139,7 @@ int runWindow(int argc, char **argv)
 int main(int argc, char **argv)
 {
     const QString name = argc > 1 ? argv[1] : "";
-    if (name.startsWith(u"service"))
+    if (name == u"service")
         return runService(argc, argv);
     if (name == u"daemon")
         return ::daemon(1, 1) == 0 ? runService(argc, argv) : 1;

@@ -28,6 +28,14 @@ class Watching : public WatchTest {
         viewer->waitForStarted();
         return viewer;
     }
+    /// Makes a Qt application with no GUI library loaded, which the patient cannot.
+    static QStringList service(const QString &python)
+    {
+        return {"/usr/bin/python3", "-c",
+                "import subprocess, sys, time; from PyQt6.QtCore import QCoreApplication; "
+                "application = QCoreApplication([]); " +
+                    python};
+    }
     static pid_t idOf(const QProcess &process) { return static_cast<pid_t>(process.processId()); }
     static bool isStopped(int process)
     {
@@ -138,7 +146,6 @@ private slots:
         QTest::newRow("in a handler") << patient("hang");
         QTest::newRow("as it quits") << patient("deadlock");
         QTest::newRow("as it starts") << patient("hang-at-start");
-        QTest::newRow("a service, as it starts") << patient("service-hang");
         QTest::newRow("behind a launcher") << script("$0 hang; true");
     }
 
@@ -151,9 +158,18 @@ private slots:
         QCOMPARE(ran.json()["crashed"], QJsonArray());
     }
 
-    void aQtProgramThatWaitsForItsChildIsALauncher()
+    void aServiceThatHangsAsItStartsIsKilled()
     {
-        const Ran ran = watch(patient("service-launcher"), {"--kill-stalled", "2000"});
+        const Ran ran = watch(service("time.sleep(100)"), {"--kill-stalled", "700"});
+        QCOMPARE(ran.status, 1);
+        VERIFY_HAS(ran.json()["error"].toString(), "was killed after 700 ms");
+    }
+
+    void oneThatWaitsForItsChildIsALauncher()
+    {
+        const Ran ran =
+            watch(service("subprocess.run(sys.argv[1:])") + script("sleep 2.5; $0 timer"),
+                  {"--kill-stalled", "2000"});
         QCOMPARE(stallsOf(ran, autosave, 200).size(), 1);
         QCOMPARE(ran.status, 0);
     }
