@@ -93,9 +93,10 @@ private slots:
 
     void aBusyLoopLetsQtHaveItsTurn()
     {
+        std::function<void()> endless; // outlives the loop, whose shutdown runs the last post
         QtDriver driver;
         Loop loop(driver);
-        std::function<void()> endless = [&] { loop.post(endless); };
+        endless = [&] { loop.post(endless); };
         endless();
         QVERIFY(wakeUpsOfQtIn100ms() > 0); // it would never return
     }

@@ -23,9 +23,10 @@ Duration busyBetween(const Usage &earlier, const Usage &later)
 Usage partWay(const Usage &earlier, const Usage &later, Duration busy)
 {
     const Duration whole = busyBetween(earlier, later);
+    busy = std::max(busy, Duration{});
     if (busy >= whole)
         return later;
-    const double share = std::chrono::duration<double>(std::max(busy, Duration{})) / whole;
+    const double share = std::chrono::duration<double>(busy) / whole;
     return {earlier.cpu + std::chrono::duration_cast<Duration>((later.cpu - earlier.cpu) * share),
             earlier.starved +
                 std::chrono::duration_cast<Duration>((later.starved - earlier.starved) * share)};

@@ -407,6 +407,19 @@ private slots:
         QCOMPARE(weights[true], Duration(15min));
     }
 
+    void aThreadThatSleptBetweenTwoReadingsUsedNothing()
+    {
+        stacks::Backlog backlog;
+        const TimePoint start = Clock::now();
+        const stacks::Usage usage{5ms, 1ms};
+        backlog.add({.readings = {{start, usage}, {start + 10ms, usage}}});
+        for (const auto &found :
+             {backlog.usageAtStart(start + 4ms), backlog.usageAtEnd(start + 4ms)}) {
+            QCOMPARE(found.value_or(stacks::Usage{}).cpu, usage.cpu);
+            QCOMPARE(found.value_or(stacks::Usage{}).starved, usage.starved);
+        }
+    }
+
     void endlesslyNewStacksDoNotGrowAProfile()
     {
         Recorder recorder;
