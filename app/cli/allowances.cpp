@@ -91,7 +91,7 @@ QString stallFailure(const CommandLine &line, Duration limit, const History &run
     if (worst == Duration{})
         return {};
 
-    const QString failure =
+    QString failure =
         (line.ignoreStarved
              ? Words::tr(
                    "A stall of %1 ms, without its waits for a core, is over the limit of %2 ms.")

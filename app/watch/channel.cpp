@@ -76,6 +76,8 @@ Channel::Channel()
     const auto fail = [](const QString &cause) {
         throw Failure(tr("Cannot open a channel for the probe: %1.").arg(cause));
     };
+    if (descriptor() < 0)
+        fail(qt_error_string());
     if (!QFile::exists(m_probe))
         throw Failure(tr("Loopscope's probe is missing: %1.").arg(m_probe));
     if (!m_folder.isValid())

@@ -8,7 +8,7 @@ std::string culpritName(const Cause &cause)
 {
     if (cause.job != Span::noJob)
         return jobName(cause.jobKey, cause.job);
-    if (cause.isInScript())
+    if (cause.where && cause.isInScript())
         return groupName(cause) + " on line " + std::to_string(cause.where->line);
     if (!cause.words.empty())
         return cause.words;
@@ -25,9 +25,9 @@ std::string culpritName(const Cause &cause)
 
 std::string groupName(const Cause &cause)
 {
-    if (cause.isInScript())
-        return cause.where->function.empty() ? "the script's code" : cause.where->function;
     if (const std::optional<Frame> &where = cause.where) {
+        if (cause.isInScript())
+            return where->function.empty() ? "the script's code" : where->function;
         if (isNameless(*where) && !cause.delivery.event.empty()) // an offset tells nobody anything
             return culpritName(cause) + " (" + where->function + ')';
         if (where->firstLine == 0)

@@ -225,9 +225,11 @@ std::optional<TimePoint> stopBefore(const History &history, TimePoint time)
 {
     std::optional<TimePoint> nearest;
     visitStops(history, [&](const auto &series, auto key) {
-        if (auto next = series.lowerBound(time, key);
-            next != series.begin() && (*--next).*key >= history.keptSince)
-            nearest = std::max((*next).*key, nearest.value_or(TimePoint{}));
+        auto next = series.lowerBound(time, key);
+        if (next == series.begin())
+            return;
+        if (const TimePoint stop = (*--next).*key; stop >= history.keptSince)
+            nearest = std::max(stop, nearest.value_or(TimePoint{}));
     });
     return nearest;
 }

@@ -52,7 +52,7 @@ private:
 
         for (const JobLife *job : jobs) {
             const JobChange &now = job->changeAt(time);
-            if (job == m_running && !(now.stage == Stage::Running && now.worker > 0))
+            if (job == m_running && (now.stage != Stage::Running || now.worker <= 0))
                 continue;
             if (now.stage == Stage::Queued)
                 add(Queues::Events, {job}, {0, job->dispatched});

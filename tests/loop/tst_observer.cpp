@@ -82,7 +82,9 @@ template <class DriverType = ManualDriver> struct Observed {
     void answer()
     {
         watch.reset();
-        reply.value().succeed();
+        if (!reply)
+            QFAIL("the job has not started");
+        reply->succeed();
     }
 
     Notes notes;

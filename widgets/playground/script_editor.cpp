@@ -186,8 +186,8 @@ void ScriptEditor::keyPressEvent(QKeyEvent *event)
         !before.isEmpty() && indentOf(before) == before.size() && !textCursor().hasSelection();
     const bool isTab = event->key() == Qt::Key_Tab || event->key() == Qt::Key_Backtab;
     if (isTab && event->modifiers().testFlag(Qt::ControlModifier)) {
-        QWidget::focusNextPrevChild(event->key() ==
-                                    Qt::Key_Tab); // NOLINT(bugprone-parent-virtual-call)
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call): an editor's own keeps the focus
+        QWidget::focusNextPrevChild(event->key() == Qt::Key_Tab);
     } else if (event->key() == Qt::Key_Tab && !textCursor().hasSelection()) {
         insertPlainText(QString(indentWidth - before.size() % indentWidth, u' '));
     } else if (isTab) {

@@ -18,9 +18,8 @@ using namespace loopscope;
 
 namespace {
 
-const QString folder = STALLS_FOLDER "/";
-const QString knownStalls = folder + "known_stalls.cpp";
-const QString stallingMain = folder + "stalling_main.cpp";
+constexpr auto knownStalls = STALLS_FOLDER "/known_stalls.cpp";
+constexpr auto stallingMain = STALLS_FOLDER "/stalling_main.cpp";
 
 /// `function file:line`
 QString placeOf(const QJsonValue &frame)
@@ -208,7 +207,7 @@ private slots:
 
     void readsPythonsFrames()
     {
-        const QString script = folder + "stalls.py";
+        const QString script = STALLS_FOLDER "/stalls.py";
         const QJsonObject report =
             watch({qEnvironmentVariable("TEST_PYTHON", "/usr/bin/python3"), script}).json();
         QCOMPARE(placeOf(stallIn(report, "Größe.compute")[u"where"]),
@@ -230,7 +229,7 @@ private slots:
 
     void readsQmlsFrames()
     {
-        const QString file = folder + "stalls.qml";
+        const QString file = STALLS_FOLDER "/stalls.qml";
         const QJsonValue stall = stallIn(watch({optimised(), "qml", file}).json(), "total");
         QCOMPARE(placeOf(stall[u"where"]), at("total", "total", file));
         const QStringList stack = mainStackOf(stall);

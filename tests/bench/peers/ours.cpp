@@ -65,17 +65,21 @@ public:
 };
 
 /// As the window runs it: inside Qt's loop, with every callback timed and recorded.
-class OursRecorded : public QtHost<Dispatcher::Plain> {
+class OursRecorded {
 public:
     void post(auto callback) { m_loop.post(callback); }
     void run()
     {
-        QtHost::run();
+        Host::run();
         if (m_recorder.snapshot()->totals.blocked == Duration{})
             throw std::logic_error("the posts were not recorded");
     }
+    static void stop() { Host::stop(); }
 
 private:
+    using Host = QtHost<Dispatcher::Plain>;
+
+    Host m_host;
     QtDriver m_driver;
     Recorder m_recorder;
     Loop m_loop{m_driver, {.observer = &m_recorder}};

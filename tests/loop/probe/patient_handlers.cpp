@@ -222,126 +222,125 @@ void waitForFile(const char *name)
         runLoopFor(10);
 }
 
-const std::map<QString, std::function<void(Window &)>> misdeeds{
-    // Stalls.
-    {"timer", [](Window &) { block(); }},
-    {"nested",
-     [](Window &window) {
-         timed([&] {
-             for (int count = 0; count < 5; ++count)
-                 window.main.repaint();
-             QThread::msleep(freezeMs);
-         });
-     }},
-    {"button",
-     [](Window &window) {
-         QTest::mouseClick(window.main.windowHandle(), Qt::LeftButton, {},
-                           window.button->geometry().center());
-     }},
-    {"test-click", [](Window &window) { QTest::mouseClick(window.button, Qt::LeftButton); }},
-    {"flood", flood},
-    {"in-modal", [](Window &window) { showDialog(window, 50, block); }},
-    {"after-modal",
-     [](Window &window) {
-         showDialog(window, 50, [] {});
-         block();
-     }},
-    {"deleted", deleteOwnReceiver},
-    {"glib-source", freezeInGLibSource},
-    {"glib-urgent", starveWithUrgentSource},
-    {"private-context", waitInPrivateContext},
-    {"excluding-steps",
-     [](Window &) {
-         timed([] { workInSteps(freezeMs, [] { QCoreApplication::processEvents(noInput); }); });
-     }},
-    {"excluding-loop", [](Window &) { timed([] { runLoopFor(freezeMs, noInput); }); }},
-    {"excluding-dispatcher",
-     [](Window &) {
-         auto *dispatcher = QAbstractEventDispatcher::instance();
-         timed([=] { workInSteps(freezeMs, [=] { dispatcher->processEvents(noInput); }); });
-     }},
-    {"posted-only",
-     [](Window &) {
-         timed([] { workInSteps(freezeMs, [] { QCoreApplication::sendPostedEvents(); }); });
-     }},
-    {"wait-for-process", [](Window &) { timed([] { QProcess::execute("sleep", {"0.2"}); }); }},
-    {"own-eventfd", pollOwnEventfd},
-    {"reused-descriptor", pollNumberOfClosedDispatcher},
-    {"blocking-call", callWorkerAndWait},
-    {"brief", [](Window &) { QThread::msleep(25); }},
-
-    // No stalls.
-    {"idle", [](Window &) { runLoopFor(calmMs); }},
-    {"modal", [](Window &window) { showDialog(window, calmMs, [] {}); }},
-    {"steps", [](Window &) { workInSteps(calmMs, [] { QCoreApplication::processEvents(); }); }},
-    {"chunks",
-     [](Window &) {
-         QTimer chunk;
-         chunk.callOnTimeout([] { QThread::msleep(2); });
-         chunk.start(0);
-         runLoopFor(calmMs);
-     }},
-    {"stop",
-     [](Window &) {
-         say("stopping " + QString::number(::getpid()));
-         std::raise(SIGSTOP);
-     }},
-    {"stop-group",
-     [](Window &) {
-         say("stopping " + QString::number(-::getpgrp()));
-         ::kill(0, SIGSTOP);
-     }},
-
-    // The rest.
-    {"key-excluded", [](Window &window) { workWhileKeyIsSent(window, noInput); }},
-    {"key-allowed", [](Window &window) { workWhileKeyIsSent(window, {}); }},
-    {"typing",
-     [](Window &window) {
-         QObject::connect(window.field, &QLineEdit::textEdited, [] { QThread::msleep(120); });
-         window.field->setFocus();
-         for (const char key : {'z', 'y', 'x'}) {
-             QTest::keyClick(window.field, key);
-             runLoopFor(1);
-         }
-     }},
-    {"hang",
-     [](Window &) {
-         block();
-         QThread::sleep(100);
-     }},
-    {"crash",
-     [](Window &) {
-         block();
-         const rlimit noCore{};
-         ::setrlimit(RLIMIT_CORE, &noCore);
-         std::raise(SIGSEGV);
-     }},
-    {"child",
-     [](Window &) {
-         QProcess::execute("env", {});
-         QProcess::execute(QCoreApplication::applicationFilePath(), {"service"});
-     }},
-    {"hook", countWithOwnHook},
-    {"interrupts", countInterrupts},
-    {"later",
-     [](Window &) {
-         waitForFile("go");
-         block();
-     }},
-    {"later-many",
-     [](Window &) {
-         waitForFile("go");
-         for (int count = 0; count < 2100; ++count) {
-             QThread::msleep(1);
-             QCoreApplication::processEvents();
-         }
-     }},
-};
-
 } // namespace
 
 void misbehave(const QString &name, Window &window)
 {
+    const std::map<QString, std::function<void(Window &)>> misdeeds{
+        // Stalls.
+        {"timer", [](Window &) { block(); }},
+        {"nested",
+         [](Window &window) {
+             timed([&] {
+                 for (int count = 0; count < 5; ++count)
+                     window.main.repaint();
+                 QThread::msleep(freezeMs);
+             });
+         }},
+        {"button",
+         [](Window &window) {
+             QTest::mouseClick(window.main.windowHandle(), Qt::LeftButton, {},
+                               window.button->geometry().center());
+         }},
+        {"test-click", [](Window &window) { QTest::mouseClick(window.button, Qt::LeftButton); }},
+        {"flood", flood},
+        {"in-modal", [](Window &window) { showDialog(window, 50, block); }},
+        {"after-modal",
+         [](Window &window) {
+             showDialog(window, 50, [] {});
+             block();
+         }},
+        {"deleted", deleteOwnReceiver},
+        {"glib-source", freezeInGLibSource},
+        {"glib-urgent", starveWithUrgentSource},
+        {"private-context", waitInPrivateContext},
+        {"excluding-steps",
+         [](Window &) {
+             timed([] { workInSteps(freezeMs, [] { QCoreApplication::processEvents(noInput); }); });
+         }},
+        {"excluding-loop", [](Window &) { timed([] { runLoopFor(freezeMs, noInput); }); }},
+        {"excluding-dispatcher",
+         [](Window &) {
+             auto *dispatcher = QAbstractEventDispatcher::instance();
+             timed([=] { workInSteps(freezeMs, [=] { dispatcher->processEvents(noInput); }); });
+         }},
+        {"posted-only",
+         [](Window &) {
+             timed([] { workInSteps(freezeMs, [] { QCoreApplication::sendPostedEvents(); }); });
+         }},
+        {"wait-for-process", [](Window &) { timed([] { QProcess::execute("sleep", {"0.2"}); }); }},
+        {"own-eventfd", pollOwnEventfd},
+        {"reused-descriptor", pollNumberOfClosedDispatcher},
+        {"blocking-call", callWorkerAndWait},
+        {"brief", [](Window &) { QThread::msleep(25); }},
+
+        // No stalls.
+        {"idle", [](Window &) { runLoopFor(calmMs); }},
+        {"modal", [](Window &window) { showDialog(window, calmMs, [] {}); }},
+        {"steps", [](Window &) { workInSteps(calmMs, [] { QCoreApplication::processEvents(); }); }},
+        {"chunks",
+         [](Window &) {
+             QTimer chunk;
+             chunk.callOnTimeout([] { QThread::msleep(2); });
+             chunk.start(0);
+             runLoopFor(calmMs);
+         }},
+        {"stop",
+         [](Window &) {
+             say("stopping " + QString::number(::getpid()));
+             std::raise(SIGSTOP);
+         }},
+        {"stop-group",
+         [](Window &) {
+             say("stopping " + QString::number(-::getpgrp()));
+             ::kill(0, SIGSTOP);
+         }},
+
+        // The rest.
+        {"key-excluded", [](Window &window) { workWhileKeyIsSent(window, noInput); }},
+        {"key-allowed", [](Window &window) { workWhileKeyIsSent(window, {}); }},
+        {"typing",
+         [](Window &window) {
+             QObject::connect(window.field, &QLineEdit::textEdited, [] { QThread::msleep(120); });
+             window.field->setFocus();
+             for (const char key : {'z', 'y', 'x'}) {
+                 QTest::keyClick(window.field, key);
+                 runLoopFor(1);
+             }
+         }},
+        {"hang",
+         [](Window &) {
+             block();
+             QThread::sleep(100);
+         }},
+        {"crash",
+         [](Window &) {
+             block();
+             const rlimit noCore{};
+             ::setrlimit(RLIMIT_CORE, &noCore);
+             std::raise(SIGSEGV);
+         }},
+        {"child",
+         [](Window &) {
+             QProcess::execute("env", {});
+             QProcess::execute(QCoreApplication::applicationFilePath(), {"service"});
+         }},
+        {"hook", countWithOwnHook},
+        {"interrupts", countInterrupts},
+        {"later",
+         [](Window &) {
+             waitForFile("go");
+             block();
+         }},
+        {"later-many",
+         [](Window &) {
+             waitForFile("go");
+             for (int count = 0; count < 2100; ++count) {
+                 QThread::msleep(1);
+                 QCoreApplication::processEvents();
+             }
+         }},
+    };
     if (const auto misdeed = misdeeds.find(name); misdeed != misdeeds.end())
         misdeed->second(window);
 }

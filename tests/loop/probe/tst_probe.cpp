@@ -10,8 +10,8 @@ using probe::DeliveryStack;
 
 namespace {
 
-const QString outside = "code outside any event, such as main()";
-const QString unnamed = "code on the main thread (only Qt 6 names its events)";
+constexpr auto outside = "code outside any event, such as main()";
+constexpr auto unnamed = "code on the main thread (only Qt 6 names its events)";
 
 // Plays a pass that is written as words: "+name" begins a delivery, "-" ends one, "poll" is a poll
 // for input, a number lets that many milliseconds go by, and "x9" repeats what follows it.
