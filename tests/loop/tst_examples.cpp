@@ -5,7 +5,7 @@
 #include <QScopeGuard>
 #include <QTemporaryFile>
 
-#include <thread>
+#include <algorithm>
 
 using namespace loopscope;
 
@@ -98,19 +98,25 @@ private slots:
         for (int number = 0; flood.size() < (32 << 20); ++number)
             flood += QByteArray::number(number).repeated(1000);
         const TcpSocket greedy = TcpSocket::connect(port);
-        const ssize_t sent = ::send(greedy.descriptor(), flood.data(), flood.size(), MSG_DONTWAIT);
-        QVERIFY(sent > 0);
-        const std::jthread sender([&] {
-            ::send(greedy.descriptor(), flood.data() + sent, flood.size() - sent, MSG_NOSIGNAL);
-        });
-        const auto unblock = qScopeGuard([&] { ::shutdown(greedy.descriptor(), SHUT_RDWR); });
+        qsizetype sent = 0;
+        const auto sendWhatFits = [&] {
+            sent += std::max<ssize_t>(0, ::send(greedy.descriptor(), flood.constData() + sent,
+                                                flood.size() - sent, MSG_DONTWAIT | MSG_NOSIGNAL));
+        };
 
         const TcpSocket polite = TcpSocket::connect(port);
         for (int trip = 0; trip < 500; ++trip) {
+            sendWhatFits();
             QCOMPARE(::send(polite.descriptor(), "hello", 5, 0), 5);
             QCOMPARE(receive(polite, 5), "hello");
         }
-        QVERIFY(receive(greedy, flood.size()) == flood);
+        QByteArray echoed;
+        while (echoed.size() < flood.size()) {
+            sendWhatFits();
+            echoed += receive(greedy, sent - echoed.size());
+            QCOMPARE(echoed.size(), sent);
+        }
+        QVERIFY(echoed == flood);
     }
 };
 
