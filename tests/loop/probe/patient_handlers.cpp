@@ -224,7 +224,7 @@ void waitForFile(const char *name)
 
 } // namespace
 
-void misbehave(const QString &name, Window &window)
+void misbehave(const QString &name, Window &target)
 {
     const std::map<QString, std::function<void(Window &)>> misdeeds{
         // Stalls.
@@ -342,5 +342,5 @@ void misbehave(const QString &name, Window &window)
          }},
     };
     if (const auto misdeed = misdeeds.find(name); misdeed != misdeeds.end())
-        misdeed->second(window);
+        misdeed->second(target);
 }
