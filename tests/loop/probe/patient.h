@@ -27,4 +27,4 @@ void timed(const std::function<void()> &misdeed);
 void block();
 
 /// Does what the case does in the handler of a timer, if anything.
-void misbehave(const QString &name, Window &window);
+void misbehave(const QString &name, Window &target);
