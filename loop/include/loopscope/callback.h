@@ -13,11 +13,11 @@ namespace loopscope {
 /// A move-only `void()` function. Captures of up to 32 bytes cost no allocation.
 class Callback {
 public:
-    Callback() : m_storage{} {}
+    Callback() = default;
 
     template <class F, class Stored = std::decay_t<F>>
         requires(!std::same_as<Stored, Callback> && std::invocable<Stored &>)
-    Callback(F &&function) : m_storage{}
+    Callback(F &&function)
     {
         if constexpr (fitsInline<Stored>) {
             new (m_storage.data()) Stored(std::forward<F>(function));
@@ -43,8 +43,7 @@ public:
     /// Destroys the captures, and leaves it empty.
     void reset() noexcept
     {
-        const Operations *operations = std::exchange(m_operations, nullptr);
-        if (operations && operations->relocate)
+        if (const Operations *operations = std::exchange(m_operations, nullptr))
             operations->relocate(m_storage.data(), nullptr);
     }
 
@@ -53,7 +52,7 @@ private:
 
     struct Operations {
         void (*call)(void *self);
-        /// Moves to `target`, if there is one, and destroys. Null where copying bytes will do.
+        /// Moves to `target`, if there is one, and destroys.
         void (*relocate)(void *self, void *target);
     };
 
@@ -71,16 +70,13 @@ private:
 
     template <class F>
     static constexpr Operations operationsFor{[](void *self) { (*static_cast<F *>(self))(); },
-                                              std::is_trivially_copyable_v<F> ? nullptr
-                                                                              : &relocate<F>};
+                                              &relocate<F>};
 
     void takeFrom(Callback &other) noexcept
     {
         m_operations = std::exchange(other.m_operations, nullptr);
-        if (m_operations && m_operations->relocate)
+        if (m_operations)
             m_operations->relocate(other.m_storage.data(), m_storage.data());
-        else
-            m_storage = other.m_storage;
     }
 
     alignas(void *) Storage m_storage;
