@@ -20,7 +20,7 @@ WorkerPool::WorkerPool(int workers) : m_lengthyVacancies(std::max(1, workers - 1
 
 void WorkerPool::submit(std::shared_ptr<PoolTask> task, bool lengthy)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     if (m_brief.size() + m_lengthy.size() > m_sweepAt)
         dropWithdrawn();
     (lengthy ? m_lengthy : m_brief).push_back({std::move(task), ++m_submitted});
@@ -30,7 +30,7 @@ void WorkerPool::submit(std::shared_ptr<PoolTask> task, bool lengthy)
 void WorkerPool::join()
 {
     {
-        const std::scoped_lock lock(m_mutex);
+        const std::scoped_lock lock(m_lock);
         m_joining = true;
     }
     m_wakeUp.notify_all();
@@ -39,7 +39,7 @@ void WorkerPool::join()
 
 void WorkerPool::work(int worker)
 {
-    std::unique_lock lock(m_mutex);
+    std::unique_lock lock(m_lock);
     while (true) {
         std::deque<Entry> *queue = nextQueue();
         if (!queue) {
@@ -75,7 +75,7 @@ std::deque<WorkerPool::Entry> *WorkerPool::nextQueue()
 }
 
 // One worker on its way is enough: it wakes the next if it leaves work behind.
-void WorkerPool::unlockAndWakeOne(std::unique_lock<std::mutex> &lock)
+void WorkerPool::unlockAndWakeOne(std::unique_lock<SpinLock> &lock)
 {
     const bool needed = m_sleeping > 0 && !m_waking && nextQueue();
     m_waking = m_waking || needed;

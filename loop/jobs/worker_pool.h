@@ -1,5 +1,7 @@
 #pragma once
 
+#include "loop/core/spin_lock.h"
+
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -43,11 +45,11 @@ private:
 
     void work(int worker);
     std::deque<Entry> *nextQueue();
-    void unlockAndWakeOne(std::unique_lock<std::mutex> &lock);
+    void unlockAndWakeOne(std::unique_lock<SpinLock> &lock);
     void dropWithdrawn();
 
-    std::mutex m_mutex;
-    std::condition_variable m_wakeUp;
+    SpinLock m_lock; // with a mutex, workers that met at the queue would put each other to sleep
+    std::condition_variable_any m_wakeUp;
     std::deque<Entry> m_brief;
     std::deque<Entry> m_lengthy;
     std::uint64_t m_submitted = 0;
