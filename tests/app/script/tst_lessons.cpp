@@ -9,7 +9,7 @@ using namespace loopscope;
 class Lessons : public AppTest {
     Q_OBJECT
 
-    static const LessonText &named(const QString &name)
+    static LessonText named(const QString &name)
     {
         return *std::ranges::find(bundledLessons(), name, &LessonText::name);
     }
@@ -17,7 +17,7 @@ class Lessons : public AppTest {
     /// Runs both halves, and checks what every lesson promises.
     void play(const QString &name)
     {
-        const LessonText &lesson = named(name);
+        const LessonText lesson = named(name);
         for (const Half half : {Problem, Fix}) {
             const Played played(lesson.source, {.half = half});
             (half == Problem ? m_problem : m_fix) = played.run;
@@ -71,7 +71,7 @@ private slots:
     void order()
     {
         play("order");
-        const LessonText &lesson = named("order");
+        const LessonText lesson = named("order");
         for (const Measures &half : m_measures)
             QCOMPARE(half.values["order"].toString().replace(" →", ","),
                      lesson.choices[lesson.answer]);

@@ -154,7 +154,7 @@ private slots:
             const QList<double> found = stallsOf(ran, culprit, truth - 0.01);
             QVERIFY2(ran.status == 0 && truth >= 199 && !found.isEmpty(),
                      qPrintable(ran.output + ran.errors));
-            QCOMPARE(ran.json()["gaps"], QJsonArray());
+            QCOMPARE(ran.json()["gaps"], QJsonValue(QJsonArray()));
             isWithinBound = found.last() < truth + 50;
         });
     }

@@ -93,7 +93,7 @@ private slots:
         QTEST(static_cast<int>(stallsOf(ran, autosave, 200).size()), "programs");
         for (const QJsonValue stall : ran.json()["stalls"].toArray())
             QCOMPARE(stall["program"], "patient");
-        QCOMPARE(ran.json()["gaps"], QJsonArray());
+        QCOMPARE(ran.json()["gaps"], QJsonValue(QJsonArray()));
     }
 
     void aProgramsChildrenAreLeftAlone()
@@ -155,7 +155,7 @@ private slots:
         const Ran ran = watch(command, {"--kill-stalled", "700"});
         QCOMPARE(ran.status, 1);
         VERIFY_HAS(ran.json()["error"].toString(), "patient was killed after 700 ms");
-        QCOMPARE(ran.json()["crashed"], QJsonArray());
+        QCOMPARE(ran.json()["crashed"], QJsonValue(QJsonArray()));
     }
 
     void aServiceThatHangsAsItStartsIsKilled()
@@ -190,7 +190,7 @@ private slots:
         const Ran launched = watch(script("$0 crash; $0 brief"));
         VERIFY_HAS(launched.json()["status"].toString(), "patient crashed or was killed");
         for (const Ran &ran : {direct, launched}) {
-            QCOMPARE(ran.json()["crashed"], QJsonArray{"patient"});
+            QCOMPARE(ran.json()["crashed"], QJsonValue(QJsonArray{"patient"}));
             QCOMPARE(stallsOf(ran, autosave, 200).size(), 1);
         }
     }
@@ -261,7 +261,7 @@ private slots:
     {
         const Ran ran = watchWithViewerStopped("later", {});
         QCOMPARE(stallsOf(ran, autosave, 200).size(), 1);
-        QCOMPARE(ran.json()["gaps"], QJsonArray());
+        QCOMPARE(ran.json()["gaps"], QJsonValue(QJsonArray()));
     }
 
     void orSaysWhatItMissed()
@@ -295,7 +295,7 @@ private slots:
         viewer->terminate();
         const Ran window = finish(*viewer);
         QCOMPARE(window.status, 130);
-        QCOMPARE(window.json()["crashed"], QJsonArray());
+        QCOMPARE(window.json()["crashed"], QJsonValue(QJsonArray()));
         QCOMPARE(window.json()["startup"][u"program"], "loopscope");
 
         const Ran nested = run(QStringList{"watch", "--headless", "--", builtProgram()} +
