@@ -3,6 +3,8 @@
 #include "loop/trace/profile_analysis.h"
 #include "loop/vocabulary/wording.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <map>
 
@@ -16,20 +18,24 @@ struct Words {
     Q_DECLARE_TR_FUNCTIONS(WatchGate)
 };
 
-/// The culprit, and the functions and places of the main stack, one to a line.
+/// The culprit, those that shared the stall, and the functions and places of the main stack, one to
+/// a line.
 QString searchedText(const History &run, const Stall &stall)
 {
     std::string text = culpritName(stall.cause) + '\n' + groupName(stall.cause);
     for (const Frame *frame : mainStack(run, stall.profile.value_or(Profile{}), stall.cause.where))
         text += '\n' + frame->function + '\n' + frame->file + ':' + std::to_string(frame->line);
-    return QString::fromStdString(text);
+    for (const Share &share : findShares(run, stall.profile.value_or(Profile{})))
+        text += '\n' + groupName({.where = share.where});
+    return QString::fromStdString(text + '\n');
 }
 
 Duration limitFor(const CommandLine &line, Duration limit, const History &run, const Stall &stall)
 {
     const QString text = searchedText(run, stall);
     for (const CommandLine::Allowance &allowance : line.allowances) {
-        if (text.contains(allowance.text))
+        static const QRegularExpression lineNumber(R"(:\d+$)"); // so that line 3 is not line 31
+        if (text.contains(allowance.text + (allowance.text.contains(lineNumber) ? "\n" : "")))
             limit = std::max(limit, allowance.limit);
     }
     return limit;
@@ -46,6 +52,8 @@ QString textFor(const History &run, const Stall &stall)
                                       std::to_string(where->line));
     if (where && !isOutermost && !isNameless(*where))
         return QString::fromStdString(groupName(stall.cause));
+    if (const auto shares = findShares(run, stall.profile.value_or(Profile{})); !shares.empty())
+        return QString::fromStdString(groupName({.where = shares.front().where}));
     if (stall.cause.delivery.event.empty() && stall.profile) {
         const std::optional<Frame> busiest = findBusiest(run, *stall.profile);
         if (const QString text = QString::fromStdString(busiest.value_or(Frame{}).function);

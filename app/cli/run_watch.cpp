@@ -57,7 +57,7 @@ int reportWatch(const CommandLine &line, WatchedProgram &program)
         failures << saveTraceIfAsked(line, *program.recorder());
     else if (!line.trace.isEmpty())
         failures << WatchedProgram::tr("No trace was saved.");
-    const QString error = failures.join(u' ').trimmed();
+    const QString error = failures.join(u'\n').trimmed();
 
     if (line.json) {
         QJsonObject json = watchJson(program, *run);

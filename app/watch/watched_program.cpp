@@ -82,7 +82,12 @@ void WatchedProgram::start(const QStringList &command, const QString &folder)
     m_process.start(name, command.mid(1));
     if (!m_process.waitForStarted(-1)) {
         const QString cause = m_process.errorString().section(": ", -1);
-        throw Failure(tr("Cannot start %1: %2.").arg(name, cause));
+        const QFileInfo file(QDir(folder), name);
+        throw Failure((file.isFile() && !file.isExecutable()
+                           ? tr("Cannot start %1: %2. It is not executable; if it is a script, put "
+                                "its interpreter first, such as python3.")
+                           : tr("Cannot start %1: %2."))
+                          .arg(name, cause));
     }
     m_monitor.follow(static_cast<pid_t>(m_process.processId()),
                      name.contains(u'/') ? QDir(folder).filePath(name)

@@ -28,6 +28,11 @@ bool isModal(const Frame &frame)
     return std::ranges::find(names, frame.function) != names.end();
 }
 
+bool isOwn(const Frame &frame)
+{
+    return frame.own;
+}
+
 /// The frames that `counts` accepts, innermost first, as far out as the call that runs the loop.
 std::vector<FrameId> candidatesIn(const History &history, StackId stack,
                                   bool (*counts)(const Frame &))
@@ -113,7 +118,35 @@ std::vector<const Frame *> framesOf(const History &history, StackId stack)
 
 std::optional<Frame> findWhere(const History &history, const Profile &profile)
 {
-    return findInnermost(history, profile, [](const Frame &frame) { return frame.own; });
+    return findInnermost(history, profile, isOwn);
+}
+
+std::vector<Share> findShares(const History &history, const Profile &profile)
+{
+    std::map<std::tuple<std::string_view, std::string_view, int>, Profile> parts;
+    for (const StackTime &entry : profile.stacks) {
+        if (const auto own = candidatesIn(history, entry.stack, isOwn); !own.empty()) {
+            const Frame &outermost = history.frames[own.back()];
+            Profile &part = parts[{outermost.function, outermost.file, outermost.firstLine}];
+            part.stacks.push_back(entry);
+            part.cpu += entry.time;
+        }
+    }
+    std::vector<Share> shares;
+    Duration covered{};
+    for (const auto &[function, part] : parts) {
+        if (part.total() < std::max(stallThreshold, profile.total() / 10))
+            continue;
+        if (const std::optional<Frame> where = findWhere(history, part);
+            where && !isNameless(*where)) {
+            shares.push_back({*where, part.total()});
+            covered += part.total();
+        }
+    }
+    if (shares.size() < 2 || covered <= profile.total() / 2)
+        return {};
+    std::ranges::sort(shares, std::greater(), &Share::time);
+    return shares;
 }
 
 std::optional<Frame> findBusiest(const History &history, const Profile &profile)

@@ -14,7 +14,17 @@ std::vector<const Frame *> framesOf(const History &history, StackId stack);
 /// Code that merely started the event loop, such as `main`, does not count.
 std::optional<Frame> findWhere(const History &history, const Profile &profile);
 
-/// Likewise among all the functions whose names say something, a library's too.
+/// One of the functions that the event loop called during a stall, and its part of the time.
+struct Share {
+    Frame where;
+    Duration time;
+};
+
+/// Longest first, if two or more, such as timers that fell due together, each took a good part and
+/// together most. Empty otherwise.
+std::vector<Share> findShares(const History &history, const Profile &profile);
+
+/// Like `findWhere`, among all the functions whose names say something, a library's too.
 std::optional<Frame> findBusiest(const History &history, const Profile &profile);
 
 /// The heaviest stack that passes through `where`, or of all if there is none. Innermost first.

@@ -47,6 +47,12 @@ QString StackWording::sentence(const History &history, const Stall &stall)
         return tr("%1 in %2.").arg(text, Wording::cause(stall.cause));
 
     const Profile &profile = *stall.profile;
+    QStringList shares;
+    for (const Share &share : findShares(history, profile))
+        shares << tr("%1 in %2").arg(Wording::duration(share.time), place(share.where));
+    if (!shares.isEmpty())
+        return tr("%1, %2: %3.").arg(text, activity(profile), shares.join(u", "));
+
     const std::optional<Frame> &where = stall.cause.where;
     if (where && !isNameless(*where))
         text = tr("%1 in %2").arg(text, place(*where));

@@ -344,6 +344,26 @@ private slots:
         QVERIFY2(ran.errors.contains(u"--allow 'top.py:5="), qPrintable(ran.errors));
     }
 
+    void namesEachOfTheHandlersThatShareAStall()
+    {
+        writeFile("due.py", "import time\n"
+                            "from PyQt6.QtCore import QCoreApplication, QTimer\n"
+                            "def save(): time.sleep(0.5)\n"
+                            "def ping(): time.sleep(0.9)\n"
+                            "def draw(): time.sleep(0.6); application.quit()\n"
+                            "application = QCoreApplication([])\n"
+                            "def begin():\n"
+                            "    for slot in save, ping, draw: QTimer.singleShot(0, slot)\n"
+                            "QTimer.singleShot(50, begin)\n"
+                            "application.exec()\n");
+        const Ran ran = watch({"/usr/bin/python3", "due.py"},
+                              {"--max-stall", "250", "--allow", "due.py:1=60000"});
+        for (const char *share :
+             {" in save (due.py:3)", " in ping (due.py:4)", " in draw (due.py:5)"})
+            VERIFY_HAS(ran.output, share);
+        VERIFY_HAS(ran.errors, "--allow 'ping="); // line 1 is not line 10, which is in every stack
+    }
+
     void ignoresTimeWithoutACoreIfAsked()
     {
         const Ran ran =
