@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "headless_script.h"
+#include "loop/vocabulary/script_wording.h"
 #include "loop/vocabulary/wording.h"
 #include "report.h"
 #include "terminal.h"
@@ -13,6 +14,10 @@ void printSummary(const Snapshot &run)
 {
     if (const Blame blame = findBlame(Moment(run)); blame.kind != Blame::Kind::Nothing)
         terminal::printError(Wording::blame(*run, blame));
+    // The remark on steps is about the window's cursor.
+    if (const QString remark = ScriptWording::remark(*run);
+        !remark.isEmpty() && !run->script.stepsCut)
+        terminal::printError(remark);
 }
 
 } // namespace

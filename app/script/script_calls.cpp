@@ -196,7 +196,7 @@ void ScriptHost::timerFired(int id)
     takeTurn(timer, [&] {
         const Engine::Thrown thrown =
             m_engine->enter("callBack", {static_cast<double>(id), timer.repeats});
-        if (const auto again = m_waiting.find(id); again != m_waiting.end()) {
+        if (const auto again = m_waiting.find(id); again != m_waiting.end() && !m_ending) {
             again->second.ready = start + timer.delay;
             setTimer(id);
         }

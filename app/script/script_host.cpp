@@ -47,8 +47,8 @@ std::string factsOf(const History &history)
 } // namespace
 
 ScriptHost::ScriptHost(ScriptRun &run, const ScriptOptions &options, std::function<void()> onOver)
-    : m_run(run), m_recorder(*run.recorder()), m_origin(m_recorder.snapshot()->origin),
-      m_options(options), m_onOver(std::move(onOver)), m_journal(m_recorder, options.limits.steps),
+    : m_run(run), m_recorder(*run.recorder()), m_options(options), m_onOver(std::move(onOver)),
+      m_journal(m_recorder, options.limits.steps),
       m_engine(createEngine(*this, options.limits.steps > 0)), m_loop(m_recorder, m_guard),
       m_guard(
           options.limits, [this] { m_engine->interruptGently(); },
@@ -68,7 +68,8 @@ ScriptHost::~ScriptHost()
 // The top level is the one turn that the loop does not give: the script may yet configure it.
 void ScriptHost::start(const std::string &source)
 {
-    Span span{.start = Clock::now(), .source = Source::Event};
+    m_origin = m_recorder.snapshot()->origin;
+    Span span{.start = m_origin, .source = Source::Event};
     takeTurn({.line = 1, .ready = span.start}, [&] { return m_engine->evaluate(source); });
     span.end = Clock::now();
     m_recorder.callbacksRan({&span, 1});
@@ -249,6 +250,11 @@ void ScriptHost::end(ScriptEnding ending)
     m_ending = std::move(ending);
     m_engine->interrupt();
     m_loop.cancelJobs();
+    for (const auto &[id, waiting] :
+         m_waiting) { // or an overdue one would be recorded as having run
+        if (waiting.kind == ScriptCallback::Timer)
+            m_loop.loop().cancel(waiting.timer);
+    }
     m_onOver();
 }
 

@@ -102,7 +102,7 @@ private:
 
     ScriptRun &m_run;
     Recorder &m_recorder;
-    const TimePoint m_origin;
+    TimePoint m_origin{};
     const ScriptOptions m_options;
     const std::function<void()> m_onOver;
     ScriptJournal m_journal;

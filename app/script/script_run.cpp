@@ -18,13 +18,6 @@ struct Nobody : EngineHost {
     bool interrupted(const Frame &) override { return true; }
 };
 
-// The run's clock starts with its recorder, and loading the engine is no part of the run.
-std::shared_ptr<Recorder> newRecorder()
-{
-    ScriptRun::warmUp();
-    return std::make_shared<Recorder>(describeRun());
-}
-
 } // namespace
 
 void ScriptRun::warmUp()
@@ -40,7 +33,7 @@ void ScriptRun::warmUp()
 }
 
 ScriptRun::ScriptRun(const ScriptFile &script, ThreadWatcher &watcher, const ScriptOptions &options)
-    : m_recorder(newRecorder()), m_watcher(watcher),
+    : m_recorder(std::make_shared<Recorder>(describeRun())), m_watcher(watcher),
       m_info{.name = script.name.toStdString(),
              .source = script.source.toStdString(),
              .guess = options.guess.toStdString(),
@@ -72,6 +65,8 @@ void ScriptRun::start()
 {
     if (m_hasEnded)
         return;
+    m_recorder->clear(); // its clock starts now: making the engine is no part of the run
+    m_recorder->setScript(m_info);
     m_usualRecorder = &m_watcher.redirect(*m_recorder);
     m_host->start(m_info.source);
 }

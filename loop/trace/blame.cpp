@@ -54,6 +54,15 @@ private:
         return job.stage == Stage::Done && job.ended <= m_moment.time();
     }
 
+    // Nothing until it has started, since only then is its first wait over.
+    Duration waitedBy(const JobLife &job) const
+    {
+        if (isDone(job))
+            return job.waited;
+        const bool hasStarted = job.started != TimePoint{} && job.started <= m_moment.time();
+        return hasStarted ? job.changeAt(m_moment.time()).waited : Duration{};
+    }
+
     Blame explainWhatMatters()
     {
         if (const std::optional<Stall> stall = m_moment.stall())
@@ -72,7 +81,7 @@ private:
             }
         }
         const JobLife *late = latestLongWait(ofAJob ? ofAJob->end : TimePoint{});
-        const Duration rival = late ? late->waited : ofAJob ? ofAJob->duration() : Duration{};
+        const Duration rival = late ? waitedBy(*late) : ofAJob ? ofAJob->duration() : Duration{};
         if (other && other->duration() > rival && (!late || other->end >= late->asked))
             return explainStall(*other);
         if (late)
@@ -89,7 +98,8 @@ private:
         for (const JobLife &job : m_history.jobs | std::views::reverse) {
             if (job.dispatched <= askedAfter)
                 break;
-            if (job.waited >= stallThreshold && job.asked > askedAfter && isDone(job))
+            if (job.waited >= stallThreshold && job.asked > askedAfter &&
+                waitedBy(job) >= stallThreshold)
                 return &job;
         }
         return nullptr;
@@ -166,15 +176,15 @@ private:
     Blame explainWait(const JobLife &job)
     {
         const Waits waits = waitsOf(job);
-        Blame blame = explainWait(job.id, job.waited, waits);
+        Blame blame = explainWait(job.id, waitedBy(job), waits);
         if (blame.kind != Blame::Kind::InQueue || job.mode != Mode::Worker)
             return blame;
         const auto handed =
             std::ranges::find(job.changes, Stage::AwaitingWorker, &JobChange::stage);
         if (handed != job.changes.end() &&
-            2 * (std::next(handed)->time - handed->time) > job.waited)
+            2 * (std::next(handed)->time - handed->time) > blame.time)
             blame.kind = Blame::Kind::ForWorkers;
-        Duration longest = job.waited / 4;
+        Duration longest = blame.time / 4;
         for (const Span &span : m_history.workerSpans) {
             if (span.worker == job.worker && span.end <= job.started &&
                 overlap(waits, span) > longest && m_history.findJob(span.job)) {
@@ -238,7 +248,7 @@ private:
                 holder && holder->time > longest) {
                 longest = holder->time;
                 blame.kind = Blame::Kind::Behind;
-                accuse(blame, {.where = holder->where});
+                accuse(blame, holder->cause());
             }
         }
     }

@@ -29,6 +29,7 @@ struct Cause {
     Delivery delivery{};
     bool ownWindow = false; ///< The event went to Loopscope's own window.
     std::optional<Frame> where{};
+    bool amongOthers = false; ///< Other lines of the script took a good part of the time too.
     /// The finished words that a trace of format 1 has in place of all the above.
     std::string words{};
 

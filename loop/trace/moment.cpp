@@ -181,9 +181,48 @@ Totals Moment::endedTotals() const
     return totals;
 }
 
+// A job's record gains a wait only when that wait ends.
+Duration Moment::waitedSoFar(const JobLife &job) const
+{
+    const JobChange &change = job.changeAt(m_time);
+    if (change.stage == Stage::Running)
+        return change.waited;
+    const TimePoint since = change.stage == Stage::Finished ? job.finished : job.due;
+    Duration wait = m_time - std::min(since, m_time);
+    for (const Pause &pause : history().pauses | std::views::reverse) {
+        const TimePoint end = pause.end == TimePoint{} ? m_time : std::min(pause.end, m_time);
+        if (end <= since)
+            break;
+        wait -= std::max(end - std::max(pause.start, since), {});
+    }
+    return change.waited + wait;
+}
+
+Duration Moment::worstUncountedWait() const
+{
+    Duration worst{};
+    for (const JobLife *job : activeJobs())
+        worst = std::max(worst, waitedSoFar(*job));
+    // A click that lay in the window system's queue is not yet a job.
+    const Series<JobLife> &jobs = history().jobs;
+    if (const auto next = jobs.lowerBound(m_time + tick, &JobRecord::dispatched);
+        next != jobs.end())
+        worst = std::max(worst, m_time - next->asked);
+    if (history().places.empty())
+        return worst;
+    for (const Pending &item : history().pending) {
+        if (item.kind != Pending::Kind::Microtask && item.job == Span::noJob)
+            worst =
+                std::max(worst, (item.isWaitingAt(m_time) ? m_time : std::min(item.ended, m_time)) -
+                                    std::max(item.queued, item.due));
+    }
+    return worst;
+}
+
 Totals Moment::totals() const
 {
     Totals totals = endedTotals();
+    totals.worstWait = std::max(totals.worstWait, worstUncountedWait());
     if (const std::optional<Stall> frozen = stall())
         totals.count(*frozen);
     if (const Pause *paused = pause())

@@ -35,7 +35,8 @@ public:
     /// Likewise, in a loop that is not ours.
     const Pass *pass() const;
 
-    /// Of all that had ended, with the part that had passed of what was under way.
+    /// Of all that had ended, with the part that had passed of what was under way. The worst wait
+    /// takes in a script's timers and posts.
     Totals totals() const;
     /// The share of unpaused time for which callbacks had held the UI thread, from 0 to 1.
     double busyShare(const Totals &totals) const;
@@ -47,6 +48,8 @@ private:
     const Pause *pause() const;
     std::optional<Stall> underWay(const Series<Stall> &stalls) const;
     Totals endedTotals() const;
+    Duration waitedSoFar(const JobLife &job) const;
+    Duration worstUncountedWait() const;
 
     Snapshot m_snapshot;
     TimePoint m_time;

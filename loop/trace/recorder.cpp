@@ -325,7 +325,7 @@ void Recorder::blameScript(Stall &stall) const
         stall.cause = causeOf(*job);
     } else if (const auto holder = scriptHolder(m_history, stall.start, stall.end);
                holder && 2 * holder->scriptTime >= stall.duration()) {
-        stall.cause = {.where = holder->where};
+        stall.cause = holder->cause();
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "history.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,12 @@ struct ScriptHolder {
     Frame where{};
     Duration time{};
     Duration scriptTime{}; ///< Of all the script's code.
+
+    Cause cause() const
+    {
+        return {.where = where,
+                .amongOthers = scriptTime - time >= std::max(stallThreshold, scriptTime / 5)};
+    }
 };
 std::optional<ScriptHolder> scriptHolder(const History &history, TimePoint from, TimePoint to);
 

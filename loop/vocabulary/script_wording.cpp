@@ -5,6 +5,7 @@
 #include <QLocale>
 
 #include <algorithm>
+#include <ranges>
 
 namespace loopscope {
 
@@ -163,17 +164,30 @@ QString ScriptWording::cause(const Cause &cause)
     const QString line = QString::number(where.line);
     if (cause.job != Span::noJob)
         return tr("%1 from line %2").arg(Wording::line(culpritName(cause)), line);
-    return where.function.empty() ? tr("the code on line %1").arg(line)
-                                  : tr("`%1` on line %2").arg(Wording::line(where.function), line);
+    const QString code = where.function.empty()
+                             ? tr("the code on line %1").arg(line)
+                             : tr("`%1` on line %2").arg(Wording::line(where.function), line);
+    return cause.amongOthers ? tr("several lines (the longest: %1)").arg(code) : code;
 }
 
-QString ScriptWording::stepsCut(const History &history)
+QString ScriptWording::remark(const History &history)
 {
-    if (!history.script.stepsCut)
+    const ScriptInfo &script = history.script;
+    if (script.stepsCut)
+        return tr("Only the first %1 steps were recorded. After them, the cursor moves by whole "
+                  "callbacks.")
+            .arg(QLocale(QLocale::English).toString(qulonglong{history.steps.size()}));
+    if (!history.finished || script.stopped || !script.error.empty())
         return {};
-    return tr("Only the first %1 steps were recorded. After them, the cursor moves by whole "
-              "callbacks.")
-        .arg(QLocale(QLocale::English).toString(qulonglong{history.steps.size()}));
+    for (const ScriptStep &step : history.steps | std::views::reverse) {
+        if (step.leaves() && step.function == ScriptStep::topLevel)
+            return step.kind != ScriptStep::Kind::Suspend
+                       ? QString()
+                       : tr("The run ended with line %1 still waiting: nothing was left that could "
+                            "settle its promise.")
+                             .arg(step.line);
+    }
+    return {};
 }
 
 } // namespace loopscope

@@ -16,8 +16,9 @@ public:
     static QString step(const History &history, const ScriptStep &step);
     /// "`compute` on line 9" or "news-2 from line 3", for a cause that is in a script.
     static QString cause(const Cause &cause);
-    /// Says that there were more steps than were recorded. Empty if there were not.
-    static QString stepsCut(const History &history);
+    /// Says that there were more steps than were recorded, or that the top level never got past an
+    /// `await`. Empty if neither is so.
+    static QString remark(const History &history);
 };
 
 } // namespace loopscope

@@ -16,6 +16,16 @@ QStringList changeRow(Duration before, Duration after, const QString &what)
             what};
 }
 
+Duration longestStartup(const Moment &moment)
+{
+    Duration longest{};
+    for (const Stall &startup : moment.history().startups) {
+        if (const std::optional<Stall> part = moment.soFar(startup))
+            longest = std::max(longest, part->duration());
+    }
+    return longest;
+}
+
 } // namespace
 
 TextTable culpritTable(const std::vector<Culprit> &culprits)
@@ -40,8 +50,11 @@ TextTable changeTable(const Moment &before, const Moment &after)
     const Totals first = before.totals();
     const Totals second = after.totals();
     table.rows << changeRow(first.worstStall, second.worstStall, Wording::tr("worst stall"));
-    if (first.jobs + second.jobs > 0)
+    if (first.jobs + second.jobs > 0 || first.worstWait + second.worstWait > Duration{})
         table.rows << changeRow(first.worstWait, second.worstWait, Wording::tr("worst wait"));
+    if (!before.history().startups.empty() && !after.history().startups.empty())
+        table.rows << changeRow(longestStartup(before), longestStartup(after),
+                                Wording::tr("start-up"));
     const auto length = [](const Moment &moment) {
         return std::max(moment.time() - moment.history().firstActivity(), {});
     };

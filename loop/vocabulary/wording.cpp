@@ -195,7 +195,10 @@ QString Wording::name(const History &history, Subject subject)
                            ? history.callbacks.find(subject.time(), &Span::start)
                            : nullptr;
     const Pending *trigger = span ? history.triggerOf(*span) : nullptr;
-    return trigger ? name(*trigger) : tr("a callback");
+    if (trigger)
+        return name(*trigger);
+    const bool isTopLevel = span && span->source == Source::Event && !history.script.source.empty();
+    return isTopLevel ? tr("the script") : tr("a callback");
 }
 
 QString Wording::cause(const Cause &cause)

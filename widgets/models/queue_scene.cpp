@@ -49,8 +49,10 @@ QString lastRun(const Moment &moment)
     if (next == callbacks.begin())
         return QueueScene::tr("One callback at a time");
     const Span &last = *std::prev(next);
-    return QueueScene::tr("Last ran: %1, %2")
-        .arg(Wording::name(moment.history(), last), Wording::source(last.source));
+    const QString name = Wording::name(moment.history(), last);
+    return last.job == Span::noJob
+               ? QueueScene::tr("Last ran: %1").arg(name)
+               : QueueScene::tr("Last ran: %1, %2").arg(name, Wording::source(last.source));
 }
 
 void nameBoxes(QueueScene &scene, const Moment &moment)
@@ -87,7 +89,10 @@ void showCallStack(QueueScene::Box &box, const Moment &moment)
     const ScriptStep *step = stepAt(history, moment.time());
     if (!step || (history.finished && !moment.isReplay()))
         return;
-    const std::vector<Frame> stack = callStack(history, *step, ScriptStep::most);
+    std::vector<Frame> stack = callStack(history, *step, ScriptStep::most);
+    if (const int line = lineAt(history, moment.time());
+        line > 0 && line != step->line && !stack.empty())
+        stack.front().line = line; // it has run on since that step
     QStringList calls;
     if (step->kind == ScriptStep::Kind::OurFunction && step->time == moment.time())
         calls << Wording::line(step->function);

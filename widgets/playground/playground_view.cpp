@@ -348,7 +348,7 @@ void PlaygroundView::updateControls()
         error = tr("%1 (line %2)").arg(error, QString::number(history.script.errorLine));
     show(m_error, {error, m_warning});
     show(m_note,
-         {m_origin, ScriptWording::stepsCut(history),
+         {m_origin, ScriptWording::remark(history),
           m_lineHasChanged ? tr("The line to mark has been edited or moved since this run.") : ""});
 }
 

@@ -107,10 +107,11 @@ void ScriptRunView::refresh()
 {
     const Moment moment = m_cursor.moment();
     QString sentence = Wording::blame(moment.history(), findBlame(moment, m_selected));
-    if (sentence.isEmpty() && m_cursor.runs().front()) {
-        sentence = moment.isReplay() ? tr("Up to here, no stall or long wait had been seen.")
-                                     : tr("No stall or long wait has been seen.");
-    }
+    // Not while the script runs: a freeze would leave the words on screen.
+    if (sentence.isEmpty() && moment.isReplay())
+        sentence = tr("Up to here, no stall or long wait had ended.");
+    else if (sentence.isEmpty() && moment.history().finished)
+        sentence = tr("No stall or long wait was seen.");
     m_blame->setText(sentence);
     if (m_tabs->currentIndex() == LogTab)
         m_log->showMoment(moment);

@@ -29,7 +29,8 @@ StatusPainter::StatusPainter(const Moment &moment)
                       tr("freezes of %1 or more").arg(Wording::duration(history.info.threshold))});
     if (hasJobs) {
         add(tr("last block"), totals.lastBlocked, tr("a job held the UI thread"));
-        add(tr("worst wait"), totals.worstWait, tr("a job stood in line"));
+        add(tr("worst wait"), totals.worstWait,
+            history.script.source.empty() ? tr("a job stood in line") : tr("work stood in line"));
         add(tr("worst block"), totals.worstBlocked);
     }
     add(tr("total stalled"), totals.stalled, hasJobs ? QString() : tr("all stalls together"));
@@ -62,7 +63,7 @@ void StatusPainter::draw(QPainter &painter, const Canvas &canvas, const QRectF &
     double needed = 0;
     for (const Figure &figure : std::as_const(leading))
         needed += widthOf(figure);
-    if (needed > box.width() + em && leading.size() > 4) // the count of stalls gives way
+    if (needed > box.width() + 2 * em && leading.size() > 3) // the count of stalls gives way
         needed -= widthOf(leading.takeAt(1));
 
     double left = box.left() + 2;

@@ -152,6 +152,7 @@ void visitFields(MaybeConst<Cause> auto &cause, auto &field)
     field.extra("event", cause.delivery.event);
     field.extra("own_window", cause.ownWindow);
     field.extra("where", cause.where);
+    field.extra("among_others", cause.amongOthers);
     field.extra("culprit", cause.words);
 }
 

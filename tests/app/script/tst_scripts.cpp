@@ -264,15 +264,30 @@ private slots:
         QCOMPARE(stacks.join(u'|'), "|(script):1|(script):1|||(script):1|(script):2|");
     }
 
+    void anAwaitThatNeverEndsIsTold()
+    {
+        const Ran ran = run({"script", writeFile("stuck.js", "\nawait new Promise(() => {});")});
+        VERIFY_HAS(ran.errors, "The run ended with line 2 still waiting");
+        QCOMPARE(ScriptWording::remark(*Played("await null").run), "");
+    }
+
+    void aTimerThatNeverGotItsTurnDidNotRun()
+    {
+        const Played played("setTimeout(() => {});\nwhile (true) {}", {.limits = {.hold = 400ms}});
+        QVERIFY(!played.run->pending.front().ran);
+        QCOMPARE(played.run->callbacks.size(), 1U);
+        QCOMPARE(played.run->firstActivity(), played.run->origin);
+    }
+
     void stepsEndAtTenThousand()
     {
         const Played played("const f = () => {};\nfor (let n = 0; n < 6000; ++n) f();\n"
                             "console.log('done')");
         QCOMPARE(played.run->steps.size(), 10'000U);
-        VERIFY_HAS(ScriptWording::stepsCut(*played.run), "first 10,000 steps");
+        VERIFY_HAS(ScriptWording::remark(*played.run), "first 10,000 steps");
         QCOMPARE(played.run->console.back().line, 3);
         QVERIFY(!stepAt(*played.run, played.run->end));
-        QCOMPARE(ScriptWording::stepsCut(*Played("1").run), "");
+        QCOMPARE(ScriptWording::remark(*Played("1").run), "");
     }
 
     void whatWaitsKnowsItsLine()
@@ -298,6 +313,8 @@ private slots:
     {
         addRows({
             {"compute(900)", "behind `compute` on line 2."},
+            {"compute(400)\ncompute(900)\ncompute(400)",
+             "behind several lines (the longest: `compute` on line 3)."},
             {"(function spin(end) { while (performance.now() < end); })(900)",
              "behind `spin` on line 2."},
             {"run('compute', { mode: 'sync', ms: 900 })", "behind compute-0 from line 2."},
@@ -312,6 +329,7 @@ private slots:
         const QString blame = Wording::blame(*played.run, findBlame(Moment(played.run)));
         VERIFY_HAS(blame, "The timer from line 1 waited");
         VERIFY_HAS(blame, expected);
+        QVERIFY(Moment(played.run).totals().worstWait >= 500ms);
     }
 
     void aButtonKeepsTheRunAliveUntilItIsStopped()

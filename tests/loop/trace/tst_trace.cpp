@@ -64,6 +64,24 @@ private slots:
         QVERIFY(run.present().activeJobs().empty());
     }
 
+    void aWaitCountsAsItPasses()
+    {
+        RecordedLoop run;
+        run.block(1s);
+        run.block(1s);
+        run.finish();
+        QCOMPARE(run.at(600ms).totals().worstWait, Duration(600ms));
+        QCOMPARE(run.at(1500ms).totals().worstWait, Duration(1s));
+
+        const TimePoint click = run.driver.now();
+        run.stall(3s);
+        run.loop.dispatch({.key = "block", .askedAt = click, .details = Duration()});
+        QCOMPARE(run.at(4s).totals().worstWait, Duration(2s));
+        run.loop.pause();
+        run.driver.advance(1min);
+        QCOMPARE(Moment(run.snapshot(), run.driver.now()).totals().worstWait, Duration(3s));
+    }
+
     void aRefusalIsLogged()
     {
         RecordedLoop run;
@@ -317,15 +335,19 @@ private slots:
         RecordedLoop run;
         const TimePoint start = run.driver.now();
         JobRecord job{.mode = Mode::Worker, .asked = start, .dispatched = start, .due = start};
-        for (const Stage stage : {Stage::Queued, Stage::AwaitingWorker, Stage::Done}) {
-            if (stage == Stage::Done) {
+        for (const Stage stage :
+             {Stage::Queued, Stage::AwaitingWorker, Stage::Running, Stage::Done}) {
+            if (stage == Stage::Running) {
                 run.driver.advance(job.waited = 3s);
-                job.started = job.finished = job.delivered = run.driver.now();
+                job.started = run.driver.now();
+            } else if (stage == Stage::Done) {
+                job.finished = job.delivered = run.driver.now();
             }
             job.stage = stage;
             run.recorder->jobChanged(job);
+            QCOMPARE(findBlame(run.present()).kind,
+                     stage >= Stage::Running ? Blame::Kind::ForWorkers : Blame::Kind::Nothing);
         }
-        QCOMPARE(findBlame(run.present()).kind, Blame::Kind::ForWorkers);
     }
 
     void aBriefRepaintDoesNotReplaceTheExplanationOfAFreeze()
