@@ -53,6 +53,7 @@ void LessonController::showEnding(Half half, const ScriptEnding &ending)
                             problem && fix ? verdictOf(m_view->lesson(), *problem, *fix)
                                            : QString());
     } catch (const Failure &failure) {
+        m_view->runFinished(half, ending.measures->metric, failure.what()); // the run still counts
         m_view->runFailed(failure.what());
     }
 }

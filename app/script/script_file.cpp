@@ -61,20 +61,23 @@ QString textOf(const QList<Tag> &tags, const QString &name)
 }
 
 // The lines between each "// [problem]" or "// [fix]" and the next "// [end]".
-QString excerpt(const QString &source, Half half)
+void findExcerpt(LessonText &lesson, Half half)
 {
     const QString marker = QString("// [%1]").arg(halfName(half));
     QStringList lines;
     qsizetype indent = -1;
-    for (const QString &line : source.split(u'\n')) {
-        if (line.trimmed() == marker)
+    for (int number = 0; const QString &line : lesson.source.split(u'\n')) {
+        ++number;
+        if (line.trimmed() == marker) {
             indent = line.indexOf(u'/');
-        else if (line.trimmed() == u"// [end]")
+        } else if (line.trimmed() == u"// [end]") {
             indent = -1;
-        else if (indent >= 0)
+        } else if (indent >= 0) {
             lines << (line.left(indent).trimmed().isEmpty() ? line.mid(indent) : line);
+            lesson.lineNumbers.at(half) << number;
+        }
     }
-    return lines.join(u'\n');
+    lesson.code.at(half) = lines.join(u'\n');
 }
 
 QString titleOf(const QString &source, const QString &name)
@@ -151,9 +154,10 @@ std::optional<LessonText> lessonOf(const ScriptFile &script)
                       .metric = required("metric"),
                       .captions = {required("problem"), required("fix")},
                       .showsTable = std::ranges::find(tags, "table", &Tag::name) != tags.end(),
-                      .code = {excerpt(script.source, Problem), excerpt(script.source, Fix)},
                       .verdict = required("verdict"),
                       .source = script.source};
+    findExcerpt(lesson, Problem);
+    findExcerpt(lesson, Fix);
     required("choice");
     for (const Tag &tag : tags) {
         if (tag.name == u"choice" || tag.name == u"answer")

@@ -32,10 +32,11 @@ struct LessonText {
     /// Whether to list each job's blocked time beside the timelines.
     bool showsTable = false;
     std::array<QString, 2> code{};
-    QStringList choices{}; ///< The guesses to offer. There are at least two.
-    int answer = 0;        ///< Which of them is right.
-    QString verdict{};     ///< With gaps for what the two runs measure.
-    QString source{};      ///< The whole script.
+    std::array<QList<int>, 2> lineNumbers{}; ///< Where each line of the code is in the script.
+    QStringList choices{};                   ///< The guesses to offer. There are at least two.
+    int answer = 0;                          ///< Which of them is right.
+    QString verdict{};                       ///< With gaps for what the two runs measure.
+    QString source{};                        ///< The whole script.
 };
 
 } // namespace loopscope

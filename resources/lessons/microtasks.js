@@ -33,8 +33,8 @@ function setTimer(ms) {
 
 lesson({
     async problem() {
-        setTimer(100);
         // [problem]
+        setTimer(100); // prints "Ring!"
         for (; steps < 300; ++steps) {
             compute(5);
             await Promise.resolve();
@@ -42,8 +42,8 @@ lesson({
         // [end]
     },
     async fix() {
-        setTimer(100);
         // [fix]
+        setTimer(100); // prints "Ring!"
         for (; steps < 300; ++steps) {
             compute(5);
             await new Promise(go => post(go));

@@ -16,7 +16,7 @@ public:
 
     CodeBlock(const QString &name, Content content);
 
-    void setText(const QString &text);
+    void setText(const QString &text, const QList<int> &lineNumbers = {});
     QString text() const { return m_document.toPlainText(); }
     int heightForWidth(int width) const override;
 
@@ -29,6 +29,7 @@ private:
 
     mutable QTextDocument m_document;
     Highlighter *m_highlighter = nullptr;
+    QList<int> m_lineNumbers;
 };
 
 } // namespace loopscope

@@ -208,7 +208,7 @@ void LessonView::open(const LessonText &lesson)
     m_guesses->setChoices(lesson.choices);
     m_guesses->choose(m_attempt->guess);
     for (const Half half : {Problem, Fix})
-        m_parts.at(half).code->setText(lesson.code.at(half));
+        m_parts.at(half).code->setText(lesson.code.at(half), lesson.lineNumbers.at(half));
     fitFonts();
     showStage();
     m_next->setFocus();
