@@ -13,6 +13,7 @@ namespace {
 
 constexpr int formatVersion = 1;
 constexpr int maxRecentWatches = 10;
+constexpr int maxEnlargement = 20;
 
 QSettings openSettings()
 {
@@ -34,7 +35,9 @@ void visitTexts(auto &preferences, const auto &visit)
 Preferences loadPreferences()
 {
     const QSettings settings = openSettings();
-    Preferences preferences{.geometry = settings.value("window/geometry").toByteArray()};
+    Preferences preferences{.geometry = settings.value("window/geometry").toByteArray(),
+                            .enlargement = std::clamp(settings.value("window/enlargement").toInt(),
+                                                      -2, maxEnlargement)};
     visitTexts(preferences, [&](const char *key, QString &text) {
         text = settings.value(key, text).toString();
     });
@@ -57,6 +60,7 @@ void savePreferences(const Preferences &preferences)
     QSettings settings = openSettings();
     settings.setValue("version", formatVersion);
     settings.setValue("window/geometry", safe.geometry);
+    settings.setValue("window/enlargement", safe.enlargement);
     settings.setValue("tasks/mode", modeName(safe.mode));
     visitTexts(safe, [&](const char *key, const QString &text) { settings.setValue(key, text); });
 }

@@ -17,6 +17,7 @@ struct Preferences {
     QString newsSection = "technology";
     QString newsUrl{};
     QString downloadFolder{};
+    int enlargement = 0; ///< Steps from the usual size of text.
 
     bool operator==(const Preferences &) const = default;
 };

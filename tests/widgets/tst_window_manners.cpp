@@ -25,6 +25,7 @@ private slots:
             "https://me:SECRET@example.org/feed?api-key=SECRET&page=2");
         window().showNormal();
         window().resize(1100, 650);
+        press(Qt::CTRL | Qt::Key_Minus);
         savePreferences(window().preferences());
         VERIFY_LACKS(contentsOf(settingsFile()), "SECRET");
         closeWindow();
@@ -33,6 +34,7 @@ private slots:
         const Preferences restored = again.window().preferences();
         QCOMPARE(restored.mode, Mode::NonBlocking);
         QCOMPARE(restored.newsSource, "url");
+        QCOMPARE(restored.enlargement, -1);
         QCOMPARE(restored.newsUrl, "https://example.org/feed?page=2");
         QCOMPARE(restored.downloadFolder + u'/', path());
         QCOMPARE(again.window().size(), QSize(1100, 650));

@@ -254,7 +254,11 @@ private:
             const JobLife *job = m_history.findJob(bar.subject.job());
             const bool advancing = job && job->stage == Stage::Running && job->progress.done > 0 &&
                                    bar.kind != Kind::Waiting && bar.kind != Kind::Timer;
-            bar.label = Wording::name(m_history, bar.subject) + " · " +
+            const Pending *timer =
+                bar.kind == Kind::Timer ? m_history.findPending(bar.subject) : nullptr;
+            bar.label = (timer && timer->line > 0 ? TimelineScene::tr("line %1").arg(timer->line)
+                                                  : Wording::name(m_history, bar.subject)) +
+                        " · " +
                         (advancing ? Wording::progress(job->progress, std::nullopt)
                                    : Wording::duration(bar.time.length()));
         }

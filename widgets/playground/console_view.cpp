@@ -84,8 +84,7 @@ public:
         case Qt::DisplayRole:
             if (isText)
                 return shown(line);
-            return index.column() == Time ? Wording::duration(line.time - m_snapshot->origin)
-                                          : QString::number(line.line);
+            return index.column() == Time ? timeOf(line) : QString::number(line.line);
         case Qt::ToolTipRole:
             return Wording::toolTip(isText ? shown(line)
                                            : ConsoleView::tr("Double-click to go to this moment"));
@@ -104,6 +103,14 @@ private:
     static Qt::Alignment alignmentOf(int column)
     {
         return column == Text ? Qt::AlignLeft : Qt::AlignRight;
+    }
+    // In milliseconds even after a second, or lines that are close would show the same time.
+    QString timeOf(const ConsoleLine &line) const
+    {
+        const Duration time = line.time - m_snapshot->origin;
+        return time < std::chrono::milliseconds(100)
+                   ? Wording::duration(time)
+                   : ConsoleView::tr("%1 ms").arg(toMilliseconds(time), 0, 'f', 0);
     }
     static QString shown(const ConsoleLine &line)
     {
@@ -125,7 +132,7 @@ ConsoleView::ConsoleView(ConsoleModel *model)
     setAlternatingRowColors(false);
     setVerticalScrollMode(ScrollPerPixel);
     setPlaceholder(tr("What console.log prints appears here."));
-    fitColumns({"0.00 ms", "000", ""});
+    fitColumns({"00000 ms", "000", ""});
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] { fitRows(0); });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (!m_changing && selectedRow() >= 0)
@@ -156,8 +163,14 @@ void ConsoleView::showMoment(const Moment &moment)
 
 void ConsoleView::fitRows(int first)
 {
-    for (int row = first; row < std::min(m_model->rowCount(), wrappedRows); ++row)
-        setRowHeight(row, std::max(sizeHintForRow(row), verticalHeader()->defaultSectionSize()));
+    // Qt's own size hint overlooks the cell's padding, and so a line that only just does not fit.
+    const QFontMetrics metrics(codeFont().resolve(font()));
+    const QRect room(0, 0, columnWidth(Text) - cellPadding, 0);
+    for (int row = first; row < std::min(m_model->rowCount(), wrappedRows); ++row) {
+        const QString text = m_model->index(row, Text).data().toString();
+        setRowHeight(row, std::max(metrics.boundingRect(room, Qt::TextWordWrap, text).height() + 4,
+                                   verticalHeader()->defaultSectionSize()));
+    }
 }
 
 } // namespace loopscope

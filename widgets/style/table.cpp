@@ -16,7 +16,6 @@ namespace loopscope {
 
 namespace {
 
-constexpr int cellPadding = 15;
 constexpr int scrollBarWidth = 10;
 
 // A spreadsheet would run a pasted cell that starts like a formula.

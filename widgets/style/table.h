@@ -10,6 +10,7 @@ class Table : public QTableView {
 
 public:
     /// More would freeze the window. A saved trace holds everything.
+    static constexpr int cellPadding = 15;
     static constexpr int maxCopiedRows = 5000;
 
     Table(QAbstractItemModel *model, const QString &name, const QString &accessibleName);

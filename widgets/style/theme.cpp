@@ -27,7 +27,7 @@ constexpr auto styleSheet = R"(
     QLineEdit, QSpinBox, QComboBox { background: %surface; border: 1px solid %border; border-radius: 6px; padding: 4px 5px; }
     QLineEdit:focus, QSpinBox:focus, QComboBox:focus { border-color: %accent; }
     QLineEdit[small=true] { padding: 2px 5px; }
-    QComboBox { padding-left: 7px; }
+    QComboBox { padding-left: 7px; selection-background-color: %accent; selection-color: %onAccent; }
     QComboBox[small=true] { padding: 2px 2px 2px 7px; }
     QComboBox:disabled { background: transparent; border-color: %line; }
     QComboBox::drop-down, QSpinBox::up-button, QSpinBox::down-button { border: none; width: 22px; }

@@ -37,8 +37,9 @@ void BlameBar::fitFont()
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 1.12);
     m_sentence->setFont(large);
-    // So that nothing jumps as the words change.
-    setFixedHeight(2 * QFontMetrics(large).lineSpacing() + 4);
+    // Room for two lines, so that nothing jumps as the words change. A longer sentence gets more.
+    setMinimumHeight(2 * QFontMetrics(large).lineSpacing() + 4);
+    setMaximumHeight(2 * minimumHeight());
     m_pause->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Resume")) + 26);
 }
 

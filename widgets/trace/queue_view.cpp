@@ -34,9 +34,14 @@ void drawItems(QPainter &painter, const Canvas &canvas, QRectF area, const Queue
 {
     const Colors &colors = canvas.colors;
     painter.setFont(canvas.scaledFont(0.92));
+    const QFontMetricsF metrics(painter.font());
     if (box.count == 0) {
         painter.setPen(colors.muted);
-        painter.drawText(area, Qt::TextWordWrap, box.whenEmpty);
+        QString hint = box.whenEmpty;
+        while (hint.contains(u' ') &&
+               metrics.boundingRect(area, Qt::TextWordWrap, hint).height() > area.height() + 2)
+            hint = hint.section(u' ', 0, -2) + u'…';
+        painter.drawText(area, Qt::TextWordWrap, hint);
         return;
     }
     const double pitch = std::round(1.3 * canvas.em());
@@ -49,9 +54,11 @@ void drawItems(QPainter &painter, const Canvas &canvas, QRectF area, const Queue
         const QRectF chip(area.topLeft(), QSizeF(area.width(), pitch - 2));
         fillRounded(painter, chip, busy ? color : Colors::mix(colors.surface, color, 0.28F), 4);
         painter.setPen(busy ? colors.onColor : colors.text);
+        QString label = box.items[index];
+        if (metrics.horizontalAdvance(label) > chip.width() - 7) // the name says more than the line
+            label = label.section(QueueScene::tr(", line "), 0, 0);
         painter.drawText(chip.adjusted(5, 0, 0, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                         QFontMetricsF(painter.font())
-                             .elidedText(box.items[index], Qt::ElideMiddle, chip.width() - 7));
+                         metrics.elidedText(label, Qt::ElideMiddle, chip.width() - 7));
         area.setTop(area.top() + pitch);
     }
     drawMarks(painter, area, box.count - named, color);

@@ -193,7 +193,7 @@ void TimelinePainter::drawLegend(QPainter &painter, const QRectF &line,
 {
     static constexpr std::array meanings{QT_TR_NOOP("frozen"),       QT_TR_NOOP("brief callback"),
                                          QT_TR_NOOP("waiting"),      QT_TR_NOOP("on a worker"),
-                                         QT_TR_NOOP("non-blocking"), QT_TR_NOOP("timer running"),
+                                         QT_TR_NOOP("non-blocking"), QT_TR_NOOP("counting down"),
                                          QT_TR_NOOP("start-up")};
     painter.setFont(m_smallFont);
     double x = line.left();

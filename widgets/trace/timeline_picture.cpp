@@ -116,6 +116,8 @@ void TimelinePicture::drawHeading(QPainter &painter, std::size_t run) const
                  std::max(line.width() - metrics.horizontalAdvance(heading.caption) - m_canvas.em(),
                           line.width() / 2));
     const QColor ink = frozen ? colors.onColor : colors.text;
+    if (figure == heading.figure) // its number comes last
+        figure = metrics.elidedText(figure, Qt::ElideLeft, width);
     drawLine(painter, {line.right() - width, line.top(), width, line.height()}, figure, ink,
              Qt::AlignRight);
     drawLine(painter, line.adjusted(0, 0, -width - m_canvas.em() / 2, 0), heading.caption, ink);

@@ -158,6 +158,7 @@ void TraceView::setRun(const std::shared_ptr<Recorder> &run, bool ownLoop)
 // In a narrow window only the log leaves room for the results.
 void TraceView::placeResults()
 {
+    m_results->setMinimumWidth(7 * fontMetrics().height());
     m_results->parentWidget()->setVisible(
         m_tabs->isTabVisible(QueuesTab) &&
         (m_tabs->currentIndex() == LogTab || width() >= 60 * fontMetrics().height()));
@@ -247,7 +248,7 @@ void TraceView::showSentence(QString sentence, std::optional<JobId> movable)
     if (sentence.isEmpty() && m_cursor->moment().history().hasNoLoop())
         sentence = Wording::nothingMeasured();
     else if (sentence.isEmpty() && m_cursor->offset())
-        sentence = tr("Up to here, no stall or long wait had been seen.");
+        sentence = tr("Up to here, no stall or long wait had ended.");
     else if (sentence.isEmpty())
         sentence = m_ownLoop ? tr("Try this: choose UI thread, press News, and watch the pulse "
                                   "stop. Then do the same on a Worker.")

@@ -115,6 +115,8 @@ MainWindow::MainWindow(const QList<TaskInfo> &tasks, const QList<LessonText> &le
             setWindowState(Qt::WindowMaximized);
     }
     showPage(Page::OwnLoop);
+    for (int step = 0; step < std::abs(preferences.enlargement); ++step)
+        enlarge(preferences.enlargement > 0 ? 1 : -1);
     findChild<QWidget *>("typing")->setFocus();
 }
 
@@ -145,7 +147,8 @@ QWidget *MainWindow::makeTracePage()
 
 Preferences MainWindow::preferences() const
 {
-    Preferences preferences{.geometry = saveGeometry(), .theme = m_theme};
+    Preferences preferences{
+        .geometry = saveGeometry(), .theme = m_theme, .enlargement = m_enlargement};
     m_tasks->store(preferences);
     return preferences;
 }
@@ -217,7 +220,11 @@ void MainWindow::addToBanner(QWidget *control)
 
 void MainWindow::showNotice(const QString &text)
 {
-    m_notice->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2));
+    int room = width() - 3 * fontMetrics().height(); // a wider notice would widen the window
+    for (const QAction *menu : menuBar()->actions())
+        room -=
+            menuBar()->fontMetrics().horizontalAdvance(menu->text()) + fontMetrics().height() / 2;
+    m_notice->setText(m_notice->fontMetrics().elidedText(text, Qt::ElideMiddle, room));
     menuBar()->setCornerWidget(m_notice); // makes the bar fit it anew
     m_noticeTimer.setSingleShot(true);
     if (!text.isEmpty())
