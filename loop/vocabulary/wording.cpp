@@ -242,10 +242,14 @@ QString Wording::blame(const History &history, const Blame &blame)
 QString Wording::status(const Moment &moment)
 {
     const History &history = moment.history();
-    if (const std::optional<Stall> stall = moment.stall())
+    if (const std::optional<Stall> stall = moment.stall()) {
+        QString culprit = cause(stall->cause);
+        if (stall->cause.where && !stall->cause.delivery.event.empty()) // known before the function
+            culprit += " · " + line(culpritName(stall->cause));
         return (stall->kind == StallKind::Flood ? tr("FROZEN %1 · a flood, mostly %2")
                                                 : tr("FROZEN %1 · %2"))
-            .arg(duration(stall->duration()), cause(stall->cause));
+            .arg(duration(stall->duration()), culprit);
+    }
     if (const std::optional<Stall> startup = moment.startup())
         return tr("STARTING %1").arg(duration(startup->duration()));
     if (history.finished && !moment.isReplay())

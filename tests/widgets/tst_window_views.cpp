@@ -169,7 +169,7 @@ private slots:
     {
         const auto program = desktop().watching().watch({{builtProgram("patient"), "hang"}});
         const auto stop = qScopeGuard([&] { program->forward(9); });
-        AWAIT_TEXT(status(), QRegularExpression("FROZEN .* QTimer \"autosave\""));
+        AWAIT_TEXT(status(), QRegularExpression("FROZEN .* · \\S+ · QTimer \"autosave\""));
         program->forward(9);
         AWAIT_TEXT(textOf("banner"), "ended by a signal");
         const QAbstractItemModel *culprits = find<QAbstractItemView>("culprits").model();

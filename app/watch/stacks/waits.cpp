@@ -256,7 +256,7 @@ std::string outsideWords(const ProcessView &process, const SystemCall &call)
 }
 
 /// Parts of function names, and what a wait within them is for. The more telling come first.
-constexpr std::array<std::pair<std::string_view, const char *>, 23> waitsByFunction{{
+constexpr std::array<std::pair<std::string_view, const char *>, 24> waitsByFunction{{
     {"xcb_wait_for_reply", "the X server"},
     {"xcb_request_check", "the X server"},
     {"QThread::wait", "a thread to end"},
@@ -270,6 +270,7 @@ constexpr std::array<std::pair<std::string_view, const char *>, 23> waitsByFunct
     {"PyEval_RestoreThread", "Python's global interpreter lock"},
     {"PyThread_acquire_lock", "a lock"},
     {"_PyMutex_Lock", "a lock"},
+    {"_PyParkingLot_Park", "a lock"},
     {"QBasicMutex::lock", "a lock"},
     {"QRecursiveMutex::", "a lock"},
     {"QReadWriteLock::", "a lock"},

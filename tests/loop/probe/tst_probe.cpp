@@ -130,7 +130,11 @@ private slots:
         addRows("flood", patient("flood"), R"(QObject "ant" in MainWindow, User)");
         addRows("deleted", patient("deleted"), R"(QObject "doomed" in MainWindow, User)");
         addRows("first-event", patient("first-event"), "QApplication, MetaCall");
-        for (const char *name : {"about-to-quit", "join", "at-exit"})
+        // From Qt 6.5 the signal comes inside quit(), and no longer after the loop.
+        addRows("about-to-quit", patient("about-to-quit"),
+                QT_VERSION < QT_VERSION_CHECK(6, 5, 0) ? outside
+                                                       : "QSingleShotTimer in QApplication, Timer");
+        for (const char *name : {"join", "at-exit"})
             addRows(name, patient(name), outside);
         for (const char *name : {"service", "other-thread", "daemon"})
             addRows(name, patient(name), inService);
