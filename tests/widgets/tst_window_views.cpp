@@ -173,8 +173,12 @@ private slots:
         program->forward(9);
         AWAIT_TEXT(textOf("banner"), "ended by a signal");
         const QAbstractItemModel *culprits = find<QAbstractItemView>("culprits").model();
+        const Cause cause = program->recorder()->snapshot()->stalls.back().cause;
+        QCOMPARE(cause.delivery.receiverName, "autosave");
+        QVERIFY(cause.where); // and so its row goes by that function
         AWAIT(!culprits
-                   ->match(culprits->index(0, 4), Qt::DisplayRole, "autosave", 1, Qt::MatchContains)
+                   ->match(culprits->index(0, 4), Qt::DisplayRole, asText(cause.where->function), 1,
+                           Qt::MatchContains)
                    .isEmpty());
     }
 
