@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "loop/trace/profile_analysis.h"
 #include "loop/vocabulary/wording.h"
 #include "stack_report.h"
 #include "terminal.h"
@@ -44,7 +45,9 @@ std::vector<Culprit> withEvents(std::vector<Culprit> culprits, const History &hi
 {
     std::map<std::string, const Stall *> worstOfPlace;
     for (const Stall &stall : history.stalls) {
-        if (!stall.cause.where || stall.cause.delivery.event.empty())
+        // A place with no name goes by its event already.
+        if (!stall.cause.where || isNameless(*stall.cause.where) ||
+            stall.cause.delivery.event.empty())
             continue;
         const Stall *&worst = worstOfPlace[groupName(stall.cause)];
         if (!worst || stall.duration() > worst->duration())

@@ -254,6 +254,7 @@ private slots:
         QVERIFY(stripped[u"summary"].toString().contains(u"Timer (ledger+0x"));
         QVERIFY(!mainStackOf(stripped).filter("QCoreApplication::exec").isEmpty());
         QVERIFY(notesOf(stripped).contains(u"ledger is stripped: build it with -g"));
+        VERIFY_LACKS(watch({path("ledger"), "add"}).output, "Timer: "); // its event is named once
     }
 
     void damagedDebugInformationCostsOnlyNames()
