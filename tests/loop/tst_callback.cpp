@@ -26,6 +26,12 @@ class Callbacks : public QObject {
 private slots:
     void aSmallCaptureIsMovedAndDestroyedOnce() { checkOwnership<1>(); }
     void aLargeCaptureIsToo() { checkOwnership<500>(); }
+
+    void aConstOneNeedsNoInitialiser()
+    {
+        const Callback none;
+        QVERIFY(!none);
+    }
 };
 
 QTEST_APPLESS_MAIN(Callbacks)

@@ -13,7 +13,7 @@ namespace loopscope {
 /// A move-only `void()` function. Captures of up to 32 bytes cost no allocation.
 class Callback {
 public:
-    Callback() = default;
+    Callback() noexcept {} // not defaulted, or `const Callback none;` would not compile
 
     template <class F, class Stored = std::decay_t<F>>
         requires(!std::same_as<Stored, Callback> && std::invocable<Stored &>)
