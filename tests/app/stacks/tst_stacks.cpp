@@ -42,8 +42,9 @@ QStringList mainStackOf(const QJsonValue &stall)
     return placesIn(stall[u"stacks"][0]);
 }
 
-/// The longest whose `where` begins so. A busy machine adds short stalls of its own.
-QJsonValue stallIn(const QJsonObject &report, const QString &function)
+/// The longest whose `where` begins so. A busy machine adds short stalls of its own. With no
+/// `function`, one that was never sampled counts too: a null string does not start with "".
+QJsonValue stallIn(const QJsonObject &report, const QString &function = {})
 {
     QJsonValue longest;
     for (const QJsonValue stall : report[u"stalls"].toArray()) {
@@ -370,8 +371,8 @@ private slots:
         const Ran ran =
             watch({optimised(), "starve"}, {"--json", "--max-stall", "300", "--ignore-starved"});
         QVERIFY2(ran.status == 0, qPrintable(ran.errors));
-        const QJsonValue stall = stallIn(ran.json(), "");
-        QVERIFY(stall[u"starved_ms"].toDouble() > 300);
+        const QJsonValue stall = stallIn(ran.json());
+        QVERIFY2(stall[u"starved_ms"].toDouble() > 300, qPrintable(ran.output));
         QCOMPARE(watch({optimised(), "sleep"}, {"--max-stall", "250", "--ignore-starved"}).status,
                  1);
     }
